@@ -4,7 +4,8 @@ import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import type { Schemas } from "@/api/types";
 import logo from "@/app/logo.svg";
-import { Form, PASSWORD_ADVICE, PasswordField } from "./Form";
+import { Form } from "@/ui/Form";
+import { PASSWORD_ADVICE, PasswordField } from "./PasswordField";
 
 export function Doorway({ title, about, children }: { title: string; about: ReactNode; children?: ReactNode }) {
   useDocumentTitle(`${title} · Mien`);
@@ -54,7 +55,6 @@ export function CredentialsForm({ action, newAccount, submit, next }: Props) {
           autoCapitalize="none"
           autoFocus
           required
-          withAsterisk={false}
           value={username}
           onChange={(event) => setUsername(event.target.value)}
         />

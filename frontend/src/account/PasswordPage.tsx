@@ -4,9 +4,10 @@ import { Check } from "lucide-react";
 import { useState } from "react";
 import { Link, useSearchParams } from "react-router";
 import { api, dataOf } from "@/api/client";
+import { Form } from "@/ui/Form";
 import { Page } from "@/ui/Page";
 import { Empty } from "@/ui/states";
-import { Form, PASSWORD_ADVICE, PasswordField } from "./Form";
+import { PASSWORD_ADVICE, PasswordField } from "./PasswordField";
 
 function PasswordForm() {
   const [current_password, setCurrent] = useState("");

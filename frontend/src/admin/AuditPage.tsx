@@ -2,8 +2,8 @@ import { Anchor, Button, Group, NativeSelect, Paper, Text } from "@mantine/core"
 import { Download, SearchX, X } from "lucide-react";
 import { Link } from "react-router";
 import { API, withQuery } from "@/api/client";
-import { DayInputs, SearchBox } from "@/library/FilterBar";
 import { dayAndTime } from "@/time/format";
+import { DayInputs, SearchBox } from "@/ui/filters";
 import { MoreRows } from "@/ui/MoreRows";
 import { Page } from "@/ui/Page";
 import rows from "@/ui/Rows.module.css";
@@ -21,6 +21,7 @@ const ACTIONS: Record<Entry["action"], string> = {
   changed: "Changed",
   deleted: "Deleted",
   ran: "Ran",
+  began: "Began",
   signed_in: "Signed in",
   signed_out: "Signed out",
   wrong_password: "Wrong password",

@@ -1,7 +1,6 @@
 import { Badge, Box, Group, Text, UnstyledButton } from "@mantine/core";
-import { ActionMenu } from "@/library/ActionMenu";
-import type { Action } from "@/library/useActions";
 import { useSources } from "@/sources/queries";
+import { type Action, ActionMenu } from "@/ui/ActionMenu";
 import rows from "@/ui/Rows.module.css";
 import type { Rights } from "./queries";
 import { ROLES } from "./RightsFields";

@@ -2,11 +2,11 @@ import { Button, Code, NativeSelect, Paper, Stack, Text, Textarea, TextInput } f
 import { modals } from "@mantine/modals";
 import { Copy, KeyRound, Pencil, Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
-import { Form } from "@/account/Form";
 import { API } from "@/api/client";
 import type { Schemas } from "@/api/types";
 import { dayAndTime } from "@/time/format";
 import { confirmDeletion, offerToCopy } from "@/ui/dialogs";
+import { Form, type Saving } from "@/ui/Form";
 import { MoreRows } from "@/ui/MoreRows";
 import { Page } from "@/ui/Page";
 import rows from "@/ui/Rows.module.css";
@@ -27,7 +27,7 @@ const hasExpired = ({ expires_at }: Key) => !!expires_at && Date.parse(expires_a
 
 interface KeyFormProps {
   present?: Key;
-  saving: { isPending: boolean; error: Error | null };
+  saving: Saving;
   onSubmit: (form: Schemas["KeyRequest"]) => void;
 }
 
@@ -46,7 +46,6 @@ function KeyForm({ present, saving, onSubmit }: KeyFormProps) {
         placeholder="Recorder in the lobby"
         data-autofocus
         required
-        withAsterisk={false}
         maxLength={140}
         value={name}
         onChange={({ target }) => setName(target.value)}

@@ -3,10 +3,11 @@ import { modals } from "@mantine/modals";
 import { KeyRound, Pencil, Plus, Trash2, UserCheck, UserX } from "lucide-react";
 import { useState } from "react";
 import { useNavigate } from "react-router";
-import { Form, PASSWORD_ADVICE, PasswordField } from "@/account/Form";
+import { PASSWORD_ADVICE, PasswordField } from "@/account/PasswordField";
 import { useSession } from "@/account/session";
 import { dayAndTime } from "@/time/format";
 import { confirmDeletion, tell } from "@/ui/dialogs";
+import { Form } from "@/ui/Form";
 import { MoreRows } from "@/ui/MoreRows";
 import { Page } from "@/ui/Page";
 import rows from "@/ui/Rows.module.css";
@@ -30,7 +31,6 @@ function NewPerson() {
         autoCapitalize="none"
         data-autofocus
         required
-        withAsterisk={false}
         maxLength={150}
         value={username}
         onChange={({ target }) => setUsername(target.value)}

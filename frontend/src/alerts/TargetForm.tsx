@@ -32,7 +32,6 @@ export function TargetForm({ target, onDone }: { target?: Target; onDone: () => 
         label="Address"
         description={target ? "Passwords are hidden. To change the address, enter all of it again." : ADDRESSES}
         required
-        withAsterisk={false}
         data-autofocus
         autoComplete="off"
         spellCheck={false}

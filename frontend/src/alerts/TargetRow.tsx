@@ -1,9 +1,8 @@
-import { Box, Button, Group, Menu, Switch, Text, ThemeIcon } from "@mantine/core";
-import { modals } from "@mantine/modals";
-import { Check, Copy, Ellipsis, MessageSquare, RefreshCw, Trash2, TriangleAlert, Webhook } from "lucide-react";
+import { Box, Button, Group, Switch, Text, ThemeIcon } from "@mantine/core";
+import { Check, Copy, MessageSquare, RefreshCw, Trash2, TriangleAlert, Webhook } from "lucide-react";
 import { useSources } from "@/sources/queries";
-import { confirmDeletion, offerToCopy } from "@/ui/dialogs";
-import { IconButton } from "@/ui/IconButton";
+import { ActionMenu } from "@/ui/ActionMenu";
+import { askFirst, confirmDeletion, offerToCopy } from "@/ui/dialogs";
 import rows from "@/ui/Rows.module.css";
 import { count } from "@/ui/words";
 import { type Delivery, type Target, useDeleteTarget, useNewSecret, useSaveTarget, useTrial } from "./queries";
@@ -29,35 +28,24 @@ function MoreMenu({ target: { id, name, kind, secret, waiting } }: { target: Tar
   const remove = useDeleteTarget(id);
   const renew = useNewSecret(id);
   const loss = `Its rules and its log go with it${waiting ? `, and ${count(waiting, "message")} will never be sent` : ""}.`;
-  const replaceSecret = () =>
-    modals.openConfirmModal({
-      title: "Replace the signing secret?",
-      children: <Text size="sm">The receiver will refuse messages until it has the new one.</Text>,
-      labels: { confirm: "Replace", cancel: "Keep" },
-      onConfirm: () => renew.mutate(undefined, { onSuccess: ({ secret }) => offerToCopy("The new secret", secret) }),
-    });
-  return (
-    <Menu position="bottom-end">
-      <Menu.Target>
-        <IconButton icon={Ellipsis} label={`More for ${name}`} />
-      </Menu.Target>
-      <Menu.Dropdown>
-        {kind === "webhook" && (
-          <>
-            <Menu.Item leftSection={<Copy />} onClick={() => offerToCopy("The signing secret", secret)}>
-              Copy the signing secret
-            </Menu.Item>
-            <Menu.Item leftSection={<RefreshCw />} onClick={replaceSecret}>
-              Replace the signing secret
-            </Menu.Item>
-          </>
-        )}
-        <Menu.Item leftSection={<Trash2 />} onClick={() => confirmDeletion(`Delete ${name}?`, loss, remove.mutate)}>
-          Delete
-        </Menu.Item>
-      </Menu.Dropdown>
-    </Menu>
-  );
+  const replace = () => renew.mutate(undefined, { onSuccess: ({ secret }) => offerToCopy("The new secret", secret) });
+  const askToReplace = () =>
+    askFirst(
+      "Replace the signing secret?",
+      "The receiver will refuse messages until it has the new one. They are tried again until then.",
+      "Replace",
+      replace,
+    );
+  const ofWebhook = [
+    { label: "Copy the signing secret", icon: Copy, run: () => offerToCopy("The signing secret", secret) },
+    { label: "Replace the signing secret", icon: RefreshCw, run: askToReplace },
+  ];
+  const deletion = {
+    label: "Delete",
+    icon: Trash2,
+    run: () => confirmDeletion(`Delete ${name}?`, loss, remove.mutate),
+  };
+  return <ActionMenu label={`More for ${name}`} actions={[...(kind === "webhook" ? ofWebhook : []), deletion]} />;
 }
 
 export function TargetRow({ target, onEdit }: { target: Target; onEdit: () => void }) {

@@ -1,7 +1,7 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useEffect } from "react";
-import { refresh, useList } from "@/api/cache";
-import { api, byId, cursorOf, dataOf } from "@/api/client";
+import { allRows, refresh, useList } from "@/api/cache";
+import { api, byId, dataOf } from "@/api/client";
 import type { QueryOf, Schemas } from "@/api/types";
 
 export type Target = Schemas["Target"];
@@ -12,12 +12,10 @@ const KEY = ["alerts"];
 const POLL = 3000;
 const onSuccess = () => void refresh(KEY);
 
-async function fetchTargets(cursor?: string): Promise<Target[]> {
-  const { results, next } = await dataOf(api.GET("/api/v1/webhooks/", { params: { query: { limit: 500, cursor } } }));
-  return next ? [...results, ...(await fetchTargets(cursorOf(next)))] : results;
-}
+const fetchTargets = () =>
+  allRows((cursor) => dataOf(api.GET("/api/v1/webhooks/", { params: { query: { limit: 500, cursor } } })));
 
-export const useTargets = () => useQuery({ queryKey: [...KEY, "targets"], queryFn: () => fetchTargets() });
+export const useTargets = () => useQuery({ queryKey: [...KEY, "targets"], queryFn: fetchTargets });
 
 export function useDeliveries(query: QueryOf<"/api/v1/deliveries/">) {
   return useList([...KEY, "deliveries", query], (cursor) =>

@@ -70,6 +70,12 @@ interface ListPage<Row> {
 
 type PageFetcher<Row> = (cursor?: string) => Promise<ListPage<Row>>;
 
+/** Every page of a list that stays short. */
+export async function allRows<Row>(fetchPage: PageFetcher<Row>, cursor?: string): Promise<Row[]> {
+  const { results, next } = await fetchPage(cursor);
+  return next ? [...results, ...(await allRows(fetchPage, cursorOf(next)))] : results;
+}
+
 /** A paged list, whose `data` is the rows so far. */
 export function listQuery<Row>(queryKey: QueryKey, fetchPage: PageFetcher<Row>) {
   return infiniteQueryOptions({

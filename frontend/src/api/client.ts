@@ -25,6 +25,10 @@ export class ApiError extends Error {
   }
 }
 
+/** A refusal, without the names that the API has for the fields. */
+export const complaintOf = (error: Error | null) =>
+  (error instanceof ApiError && Object.values(error.fields).flat().join(" ")) || error?.message;
+
 export const isGone = (error: Error | null) => error instanceof ApiError && error.status === 404;
 
 /** The cookie changes at sign-in, so it is read for each request. */

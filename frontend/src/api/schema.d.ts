@@ -1499,7 +1499,7 @@ export interface components {
             error: string | null;
         };
         /** @enum {string} */
-        AuditAction: "viewed" | "exported" | "judged" | "added" | "changed" | "deleted" | "ran" | "signed_in" | "signed_out" | "wrong_password";
+        AuditAction: "viewed" | "exported" | "judged" | "added" | "changed" | "deleted" | "ran" | "began" | "signed_in" | "signed_out" | "wrong_password";
         /** @enum {string} */
         BulkActionActionEnum: "cancel" | "retry" | "delete" | "move";
         BulkActionRequest: {
@@ -3266,7 +3266,7 @@ export interface components {
             stream_url: string;
             /**
              * Format: int64
-             * @description The source whose stored password stands for `***`.
+             * @description Whose stored password stands for `***`.
              */
             source?: number;
             /** @default false */
@@ -3393,7 +3393,7 @@ export interface operations {
     audit_list: {
         parameters: {
             query?: {
-                action?: "added" | "changed" | "deleted" | "exported" | "judged" | "ran" | "signed_in" | "signed_out" | "viewed" | "wrong_password";
+                action?: "added" | "began" | "changed" | "deleted" | "exported" | "judged" | "ran" | "signed_in" | "signed_out" | "viewed" | "wrong_password";
                 /** @description On this day or later. */
                 after?: string;
                 /** @description On this day or earlier. */
@@ -3443,7 +3443,7 @@ export interface operations {
     "audit.csv_retrieve": {
         parameters: {
             query?: {
-                action?: "added" | "changed" | "deleted" | "exported" | "judged" | "ran" | "signed_in" | "signed_out" | "viewed" | "wrong_password";
+                action?: "added" | "began" | "changed" | "deleted" | "exported" | "judged" | "ran" | "signed_in" | "signed_out" | "viewed" | "wrong_password";
                 /** @description On this day or later. */
                 after?: string;
                 /** @description On this day or earlier. */

@@ -1,5 +1,6 @@
 import type { Schemas } from "@/api/types";
 import { Expression } from "@/faces/Expression";
+import { sum } from "@/ui/numbers";
 import classes from "./Lab.module.css";
 
 /** Each cell is tinted by its share of the row: right answers in the accent colour, wrong ones in that of alerts. */
@@ -18,7 +19,7 @@ export function Confusion({ confusion: { labels, counts } }: { confusion: Schema
       </thead>
       <tbody>
         {counts.map((row, truth) => {
-          const faces = row.reduce((sum, number) => sum + number, 0);
+          const faces = sum(row);
           if (!faces) return null;
           return (
             <tr key={truth}>

@@ -34,7 +34,7 @@ export function SaveButton({ suggestedName, save, ...button }: Props) {
         <Text size="sm" c="dimmed" mb="xs">
           A saved model never changes. Saving under the same name again makes its next version.
         </Text>
-        <NameForm initial={suggestedName} action="Save" onSubmit={(name) => saving.isPending || saving.mutate(name)} />
+        <NameForm initial={suggestedName} action="Save" pending={saving.isPending} onSubmit={saving.mutate} />
       </Modal>
     </>
   );

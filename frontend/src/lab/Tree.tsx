@@ -2,8 +2,8 @@ import { Button, Text } from "@mantine/core";
 import type { Schemas } from "@/api/types";
 import { Expression } from "@/faces/Expression";
 import { useVocabulary } from "@/faces/vocabulary";
+import { total } from "@/ui/numbers";
 import classes from "./Lab.module.css";
-import { total } from "./words";
 
 interface Props {
   tree: Schemas["Node"][];

@@ -1,11 +1,11 @@
-import { Button, Group, NativeSelect, TextInput } from "@mantine/core";
-import { useDebouncedCallback, useDisclosure, useMediaQuery } from "@mantine/hooks";
-import { ListFilter, Search } from "lucide-react";
-import { type ChangeEvent, useRef, useState } from "react";
+import { Button, Group, NativeSelect } from "@mantine/core";
+import { useDisclosure, useMediaQuery } from "@mantine/hooks";
+import { ListFilter } from "lucide-react";
+import type { ChangeEvent } from "react";
 import { KINDS } from "@/flags/wording";
 import { SourceFilter } from "@/sources/SourceFilter";
+import { DayInputs, SearchBox } from "@/ui/filters";
 import { IconButton } from "@/ui/IconButton";
-import { useShortcuts } from "@/ui/shortcuts";
 import { useAddress } from "@/ui/useAddress";
 
 const CHOICES: Record<string, [label: string, options: Record<string, string>]> = {
@@ -33,54 +33,7 @@ const CHOICES: Record<string, [label: string, options: Record<string, string>]> 
   ],
   kind: ["Kind of flag", { "": "Any kind of flag", ...KINDS }],
 };
-const DATES = { after: "From", before: "To" };
-export const FILTERS = ["search", "source", ...Object.keys(CHOICES), ...Object.keys(DATES)];
-
-export function SearchBox({ label }: { label: string }) {
-  const [{ search = "" }, change] = useAddress();
-  const input = useRef<HTMLInputElement>(null);
-  // What is being typed, until the address has it.
-  const [typed, setTyped] = useState<string | null>(null);
-  if (typed === search) setTyped(null);
-  const commit = useDebouncedCallback((search: string) => change({ search }), 250);
-  useShortcuts("Filters", [{ keys: ["/"], label: "Search", run: () => input.current?.select() }]);
-  return (
-    <TextInput
-      ref={input}
-      type="search"
-      size="xs"
-      flex="1 1 180px"
-      aria-label={label}
-      placeholder={label}
-      maxLength={255}
-      leftSection={<Search />}
-      value={typed ?? search}
-      onChange={({ target }) => {
-        setTyped(target.value);
-        commit(target.value);
-      }}
-    />
-  );
-}
-
-export function DayInputs({ flex }: { flex?: string }) {
-  const [address, change] = useAddress();
-  return Object.entries(DATES).map(([name, label]) => (
-    <TextInput
-      key={name}
-      type="date"
-      size="xs"
-      flex={flex}
-      max="9999-12-31"
-      aria-label={`${label} day`}
-      leftSection={label}
-      leftSectionWidth={label.length * 6 + 20}
-      leftSectionProps={{ style: { fontSize: 12 } }}
-      value={address[name] ?? ""}
-      onChange={({ target }) => change({ [name]: target.value })}
-    />
-  ));
-}
+export const FILTERS = ["search", "source", ...Object.keys(CHOICES), "after", "before"];
 
 export function FilterBar() {
   const [address, change] = useAddress();

@@ -1,6 +1,6 @@
 import { List, Stack, Text } from "@mantine/core";
-import { modals } from "@mantine/modals";
 import type { Schemas } from "@/api/types";
+import { confirmDeletion } from "@/ui/dialogs";
 import { count, fileSize } from "@/ui/words";
 
 export type Deletion = Schemas["Deletion"];
@@ -31,11 +31,5 @@ function Losses({ deletion }: { deletion: Deletion }) {
 
 /** Asks before recordings are deleted, and says what goes with them. */
 export function confirmLosses(title: string, deletion: Deletion, onConfirm: () => void) {
-  modals.openConfirmModal({
-    title,
-    children: <Losses deletion={deletion} />,
-    labels: { confirm: "Delete", cancel: "Keep" },
-    confirmProps: { color: "red.9" },
-    onConfirm,
-  });
+  confirmDeletion(title, <Losses deletion={deletion} />, onConfirm);
 }

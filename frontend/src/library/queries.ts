@@ -18,10 +18,8 @@ export function useRecordings(filters: Filters) {
 // The sockets say when it changes; a moment of freshness spares the page a second fetch after its loader.
 export const recordingQuery = (id: number) => ({
   staleTime: 2000,
-  ...{
-    queryKey: ["recording", id],
-    queryFn: () => dataOf(api.GET("/api/v1/recordings/{id}/", byId(id))),
-  },
+  queryKey: ["recording", id],
+  queryFn: () => dataOf(api.GET("/api/v1/recordings/{id}/", byId(id))),
 });
 
 export const useRecording = (id: number) => useQuery(recordingQuery(id));

@@ -1,16 +1,11 @@
-import { Ban, type LucideIcon, RotateCw, Trash2 } from "lucide-react";
+import { Ban, RotateCw, Trash2 } from "lucide-react";
 import { useRole } from "@/account/session";
 import type { Recording } from "@/api/types";
+import type { Action } from "@/ui/ActionMenu";
 import { tell } from "@/ui/dialogs";
 import { count } from "@/ui/words";
 import { confirmLosses, type Deletion } from "./deletion";
 import { isBusy, useBulkAction, useDeletionPreview } from "./queries";
-
-export interface Action {
-  label: string;
-  icon: LucideIcon;
-  run: () => void;
-}
 
 /** What the signed-in person can do with these recordings, as they are now. */
 export function useActions(recordings: Recording[], onDeleted?: () => void): Action[] {

@@ -1,5 +1,6 @@
 import { Group } from "@mantine/core";
 import { useVocabulary } from "@/faces/vocabulary";
+import { total } from "@/ui/numbers";
 import { useCanvas } from "@/ui/useCanvas";
 import classes from "./Live.module.css";
 import type { LiveScene } from "./shots";
@@ -9,17 +10,15 @@ const ALERT_BAND = 4;
 
 /** The crowd's expressions in each of the last seconds, the negative ones at the foot, under a band for alerts. */
 export function RollingTimeline({ seconds }: { seconds: LiveScene["timeline"] }) {
-  const { colourOf, isNegative, isMarked } = useVocabulary();
-  const layer = (name: string) => (isNegative(name) ? 0 : isMarked(name) ? 1 : 2);
+  const { colourOf, isMarked, stacked } = useVocabulary();
 
   const canvas = useCanvas(({ context, width, height, ink }) => {
-    const total = (faces: Record<string, number>) => Object.values(faces).reduce((sum, n) => sum + n, 0);
     const perFace = (height - ALERT_BAND - 2) / Math.max(1, ...seconds.map(({ faces }) => total(faces)));
     const edge = (ago: number) => Math.round(width * (1 - ago / SECONDS));
     for (const { ago, faces, alert } of seconds) {
       const [left, across] = [edge(ago + 1), edge(ago) - edge(ago + 1)];
       let top = height;
-      for (const name of Object.keys(faces).sort((a, b) => layer(a) - layer(b) || a.localeCompare(b))) {
+      for (const name of stacked(Object.keys(faces).sort())) {
         context.fillStyle = colourOf(name);
         context.globalAlpha = isMarked(name) ? 1 : 0.45;
         context.fillRect(left, (top -= faces[name] * perFace), across, faces[name] * perFace);

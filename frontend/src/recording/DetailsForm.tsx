@@ -26,7 +26,6 @@ export function DetailsForm({ recording, onSaved }: { recording: Recording; onSa
       <TextInput
         label="Name"
         required
-        withAsterisk={false}
         disabled={disabled}
         maxLength={255}
         value={shown.name}

@@ -1,9 +1,9 @@
 import { Alert, Progress } from "@mantine/core";
 import { CircleAlert, Info } from "lucide-react";
 import type { Recording } from "@/api/types";
+import type { Keeping } from "@/privacy/keeping";
 import { dayAndTime, elapsed } from "@/time/format";
 import { count } from "@/ui/words";
-import type { Keeping } from "./keeping";
 
 /** What a reader must know before trusting the results: that they are partial, and why. Also a hold. */
 export function Remarks({ recording, hold }: { recording: Recording; hold?: Keeping["hold"] }) {

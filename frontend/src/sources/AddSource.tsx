@@ -2,10 +2,11 @@ import { Button, Modal } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import { Plus } from "lucide-react";
 import { useState } from "react";
-import { ResponsibleUse } from "@/admin/ResponsibleUse";
+import { complaintOf } from "@/api/client";
 import type { Source } from "@/api/types";
+import { ResponsibleUse } from "@/privacy/ResponsibleUse";
 import { NameForm } from "@/ui/NameForm";
-import { AddressInput, complaintOf } from "./AddressInput";
+import { AddressInput } from "./AddressInput";
 import { useAddSource } from "./queries";
 
 function SourceForm({ onAdded }: { onAdded: (source: Source) => void }) {
@@ -14,7 +15,7 @@ function SourceForm({ onAdded }: { onAdded: (source: Source) => void }) {
   const submit = (name: string) => add.mutate({ name, stream_url: address }, { onSuccess: onAdded });
   return (
     <NameForm placeholder="North gate" action="Add" pending={add.isPending} onSubmit={submit}>
-      <AddressInput value={address} onChange={setAddress} error={complaintOf(add.error, "stream_url")} />
+      <AddressInput value={address} onChange={setAddress} error={complaintOf(add.error)} />
       <ResponsibleUse />
     </NameForm>
   );

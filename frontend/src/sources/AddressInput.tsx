@@ -1,12 +1,8 @@
 import { Button, Group, Image, Stack, Text, TextInput } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
-import { api, ApiError, dataOf } from "@/api/client";
+import { api, complaintOf, dataOf } from "@/api/client";
 import { jpegAddress } from "@/live/shots";
 import { useAnonymous } from "@/ui/anonymous";
-
-/** What the server said about one field, or else about the whole request. */
-export const complaintOf = (error: Error | null, field: string) =>
-  (error instanceof ApiError && error.fields[field]?.[0]) || error?.message;
 
 interface Props {
   value: string;
@@ -35,7 +31,7 @@ export function AddressInput({ value, onChange, error, source }: Props) {
         spellCheck={false}
         maxLength={2000}
         value={value}
-        error={complaintOf(trial.error, "stream_url") ?? error}
+        error={complaintOf(trial.error) ?? error}
         onChange={(event) => {
           trial.reset();
           onChange(event.target.value);

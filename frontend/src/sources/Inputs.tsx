@@ -2,10 +2,11 @@ import { Button, Group, Modal, Stack, Text, TextInput } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import { type FormEvent, type ReactNode, useState } from "react";
 import { useRole } from "@/account/session";
+import { complaintOf } from "@/api/client";
 import type { Source } from "@/api/types";
 import { Health, troubleOf } from "@/live/Health";
 import { Panel } from "@/ui/Panel";
-import { AddressInput, complaintOf } from "./AddressInput";
+import { AddressInput } from "./AddressInput";
 import { useChangeSource } from "./queries";
 
 interface FormProps {
@@ -17,7 +18,7 @@ interface FormProps {
 function InputForm({ source, field, onDone }: FormProps) {
   const [value, setValue] = useState(source[field]);
   const change = useChangeSource(source.id);
-  const error = complaintOf(change.error, field);
+  const error = complaintOf(change.error);
   const save = (value: string) => change.mutate({ [field]: value }, { onSuccess: onDone });
   function submit(event: FormEvent) {
     event.preventDefault();

@@ -1,18 +1,16 @@
 import { queryOptions, useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { queryClient, refresh } from "@/api/cache";
-import { api, byId, cursorOf, dataOf } from "@/api/client";
+import { allRows, queryClient, refresh } from "@/api/cache";
+import { api, byId, dataOf } from "@/api/client";
 import type { Schemas, Source } from "@/api/types";
 
 export type SourceChanges = Schemas["PatchedSourceRequest"];
 
-async function fetchSources(cursor?: string): Promise<Source[]> {
-  const { results, next } = await dataOf(api.GET("/api/v1/sources/", { params: { query: { limit: 500, cursor } } }));
-  return next ? [...results, ...(await fetchSources(cursorOf(next)))] : results;
-}
+const fetchSources = () =>
+  allRows((cursor) => dataOf(api.GET("/api/v1/sources/", { params: { query: { limit: 500, cursor } } })));
 
 // The workspace's socket says when they change.
-export const sourcesQuery = queryOptions({ queryKey: ["sources"], queryFn: () => fetchSources(), staleTime: Infinity });
+export const sourcesQuery = queryOptions({ queryKey: ["sources"], queryFn: fetchSources, staleTime: Infinity });
 
 export const useSources = () => useQuery(sourcesQuery);
 

@@ -1,11 +1,11 @@
 import { Text } from "@mantine/core";
-import { modals } from "@mantine/modals";
 import { ImagePlus, RotateCcw } from "lucide-react";
 import { useEffect, useRef } from "react";
 import { useRole } from "@/account/session";
 import type { Scene } from "@/api/types";
 import { isBusy } from "@/library/queries";
 import { useReview } from "@/recording/review";
+import { askFirst } from "@/ui/dialogs";
 import { IconButton } from "@/ui/IconButton";
 import { Panel } from "@/ui/Panel";
 import { useShortcuts } from "@/ui/shortcuts";
@@ -62,12 +62,12 @@ export function Storyboard() {
   const editable = useRole()("reviewer");
   const add = () => edits.add(Number(playhead.t.toFixed(3)));
   const reset = () =>
-    modals.openConfirmModal({
-      title: "Reset the storyboard?",
-      children: <Text size="sm">Dropped frames come back. Added frames and changed captions are lost.</Text>,
-      labels: { confirm: "Reset", cancel: "Keep" },
-      onConfirm: edits.reset,
-    });
+    askFirst(
+      "Reset the storyboard?",
+      "Dropped frames come back. Added frames and changed captions are lost.",
+      "Reset",
+      edits.reset,
+    );
 
   useShortcuts("Storyboard", editable ? [{ keys: ["a"], label: "Add this frame", run: add }] : []);
 

@@ -1,6 +1,7 @@
 import { Group, Paper, SimpleGrid, Stack } from "@mantine/core";
 import { CircleCheck, TriangleAlert } from "lucide-react";
 import type { Schemas } from "@/api/types";
+import { total } from "@/ui/numbers";
 import { Page } from "@/ui/Page";
 import { Loaded } from "@/ui/states";
 import { count, fileSize } from "@/ui/words";
@@ -10,9 +11,8 @@ import { useSystem } from "./queries";
 import { QueuePanel } from "./QueuePanel";
 
 function summary({ version, database, services, recordings, footage_bytes }: Schemas["System"]) {
-  const total = Object.values(recordings).reduce((sum, n) => sum + n, 0);
   const parts = [database, "redis" in services && "Redis", "bucket" in services && "S3"].filter(Boolean);
-  return `Mien ${version} on ${parts.join(", ")} · ${count(total, "recording")} · ${fileSize(footage_bytes)} of footage`;
+  return `Mien ${version} on ${parts.join(", ")} · ${count(total(recordings), "recording")} · ${fileSize(footage_bytes)} of footage`;
 }
 
 function Problems({ problems }: { problems: string[] }) {

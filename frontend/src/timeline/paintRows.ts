@@ -63,13 +63,11 @@ export function paintAlerts({ context, ink, span, width, alerts, vocabulary, sel
   }
 }
 
-/** Negative expressions lie at the bottom, where their rise is easiest to see. */
 function paintMix(painting: Painting, layer: Layer, part: Span, most: number) {
   const { context, vocabulary } = painting;
   const { first, last, edge } = bucketsIn(painting, layer, part);
-  const rank = (name: string) => (vocabulary.isNegative(name) ? 0 : vocabulary.isMarked(name) ? 1 : 2);
   const floors = new Float32Array(last + 1).fill(ROWS.mix.top + ROWS.mix.height);
-  for (const name of layer.labels.filter((name) => name !== "unreadable").sort((a, b) => rank(a) - rank(b))) {
+  for (const name of vocabulary.stacked(layer.labels.filter((name) => name !== "unreadable"))) {
     const counts = layer.mix[layer.labels.indexOf(name)];
     context.fillStyle = vocabulary.colourOf(name);
     context.globalAlpha = vocabulary.isMarked(name) ? 1 : 0.35;

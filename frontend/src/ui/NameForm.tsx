@@ -1,5 +1,6 @@
-import { Button, Stack, TextInput } from "@mantine/core";
-import { type FormEvent, type ReactNode, useState } from "react";
+import { TextInput } from "@mantine/core";
+import { type ReactNode, useState } from "react";
+import { Form } from "./Form";
 
 interface Props {
   initial?: string;
@@ -13,26 +14,18 @@ interface Props {
 
 export function NameForm({ initial = "", placeholder, action, pending, onSubmit, children }: Props) {
   const [name, setName] = useState(initial);
-  function submit(event: FormEvent) {
-    event.preventDefault();
-    onSubmit(name);
-  }
   return (
-    <Stack component="form" onSubmit={submit}>
+    <Form action={action} saving={{ isPending: !!pending }} onSubmit={() => onSubmit(name)}>
       <TextInput
         label="Name"
         data-autofocus
         required
-        withAsterisk={false}
         maxLength={200}
         placeholder={placeholder}
         value={name}
         onChange={(event) => setName(event.target.value)}
       />
       {children}
-      <Button type="submit" loading={pending}>
-        {action}
-      </Button>
-    </Stack>
+    </Form>
   );
 }

@@ -1,6 +1,7 @@
 import { Text, TextInput } from "@mantine/core";
 import { modals } from "@mantine/modals";
 import { notifications } from "@mantine/notifications";
+import type { ReactNode } from "react";
 
 const closeButtonProps = { "aria-label": "Close" };
 
@@ -19,15 +20,23 @@ export function tellFailure(error: Error) {
   });
 }
 
-export function confirmDeletion(title: string, consequence: string, onConfirm: () => void) {
+/** Asks before something is done that cannot be undone. */
+export function askFirst(title: string, consequence: ReactNode, action: string, onConfirm: () => void) {
   modals.openConfirmModal({
     title,
-    children: <Text size="sm">{consequence}</Text>,
-    labels: { confirm: "Delete", cancel: "Keep" },
+    children: (
+      <Text component="div" size="sm">
+        {consequence}
+      </Text>
+    ),
+    labels: { confirm: action, cancel: "Keep" },
     confirmProps: { color: "red.9" },
     onConfirm,
   });
 }
+
+export const confirmDeletion = (title: string, consequence: ReactNode, onConfirm: () => void) =>
+  askFirst(title, consequence, "Delete", onConfirm);
 
 /** Browsers keep the clipboard from pages served over plain HTTP; there the text is shown, ready to be copied. */
 export async function offerToCopy(what: string, text: string) {

@@ -1,10 +1,8 @@
 import { ReferenceDot, ReferenceLine, Scatter, ScatterChart, XAxis, YAxis } from "recharts";
 import type { Reading } from "@/api/types";
 import { useVocabulary } from "@/faces/vocabulary";
+import { DIMMED, LINE, TEXT } from "@/ui/chart";
 
-const DIMMED = "var(--mantine-color-dimmed)";
-const LINE = "var(--mantine-color-default-border)";
-const TEXT = { fontSize: 11, fill: DIMMED };
 const AXIS = { type: "number", domain: [-1.1, 1.1], ticks: [-1, 0, 1], tick: TEXT, stroke: LINE } as const;
 
 /** A face's path on the plane of valence and arousal, among the places of the expressions. */

@@ -3,10 +3,10 @@ import { clamp } from "@mantine/hooks";
 import { type FormEvent, type MouseEvent, useState } from "react";
 import type { Schemas } from "@/api/types";
 import { useVocabulary } from "@/faces/vocabulary";
+import { DIMMED, LINE, TEXT } from "@/ui/chart";
 import { Panel } from "@/ui/Panel";
 import { pointerIn } from "@/ui/useCanvas";
 import classes from "../Lab.module.css";
-import { DIMMED, LINE, TEXT } from "./chart";
 
 // The plane from −1 to 1, with a margin, in units of about a pixel.
 const [UNIT, HALF] = [170, 200];
@@ -97,7 +97,6 @@ export function Plane({ plane: { faces, expressions, hurst }, onPlace }: Props) 
               label="New expression"
               placeholder="awe"
               required
-              withAsterisk={false}
               maxLength={40}
               value={name}
               onChange={(event) => setName(event.target.value)}

@@ -1,7 +1,7 @@
 import { CartesianGrid, Legend, Line, LineChart, XAxis, YAxis } from "recharts";
 import type { Schemas } from "@/api/types";
+import { LINE, TEXT } from "@/ui/chart";
 import { percent } from "@/ui/words";
-import { LINE, TEXT } from "./chart";
 
 const COLOURS = ["var(--mantine-color-anchor)", "var(--mien-alert)"];
 

@@ -4,8 +4,9 @@ import { useState } from "react";
 import { Expression } from "@/faces/Expression";
 import { dayAndTime } from "@/time/format";
 import { useAnonymous, useDownload } from "@/ui/anonymous";
-import { confirmDeletion } from "@/ui/dialogs";
+import { askFirst } from "@/ui/dialogs";
 import { IconButton } from "@/ui/IconButton";
+import { total } from "@/ui/numbers";
 import { Panel } from "@/ui/Panel";
 import { count } from "@/ui/words";
 import { Accuracy } from "../Accuracy";
@@ -13,7 +14,6 @@ import { Confusion } from "../Confusion";
 import { Hyperplanes } from "../Hyperplanes";
 import classes from "../Lab.module.css";
 import { Tree } from "../Tree";
-import { total } from "../words";
 import { AssignButton } from "./AssignButton";
 import { type Model, useRetire } from "./queries";
 
@@ -27,9 +27,10 @@ function Actions({ model: { id, title, holds_examples } }: { model: Model }) {
         icon={Trash2}
         label="Retire"
         onClick={() =>
-          confirmDeletion(
+          askFirst(
             `Retire ${title}?`,
             "Its file is deleted for good. Its card, and the results that it gave, stay.",
+            "Retire",
             retire.mutate,
           )
         }

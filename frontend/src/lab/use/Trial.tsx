@@ -8,18 +8,17 @@ import type { Recording, Schemas } from "@/api/types";
 import { Expression } from "@/faces/Expression";
 import { useVocabulary } from "@/faces/vocabulary";
 import { elapsed } from "@/time/format";
+import { LINE, TEXT } from "@/ui/chart";
+import { sum } from "@/ui/numbers";
 import { Panel } from "@/ui/Panel";
 import { Loaded } from "@/ui/states";
 import { count, percent } from "@/ui/words";
-import { LINE, TEXT } from "../compare/chart";
 import classes from "../Lab.module.css";
 import { isUnderWay, useStart, useTask } from "../queries";
 import { RecordingSelect } from "../RecordingSelect";
 import { TaskStatus } from "../TaskStatus";
 
 const LONGEST_SECONDS = 600;
-
-const sum = (numbers: number[]) => numbers.reduce((sum, number) => sum + number, 0);
 
 function Side({ trial, side, heading }: { trial: Schemas["Trial"]; side: Schemas["TrialSide"]; heading: string }) {
   const { colourOf } = useVocabulary();

@@ -1,6 +1,11 @@
 import { ActionIcon, type ActionIconProps, Menu } from "@mantine/core";
-import { Ellipsis } from "lucide-react";
-import type { Action } from "./useActions";
+import { Ellipsis, type LucideIcon } from "lucide-react";
+
+export interface Action {
+  label: string;
+  icon: LucideIcon;
+  run: () => void;
+}
 
 export function ActionMenu({ label, actions, ...button }: { label: string; actions: Action[] } & ActionIconProps) {
   if (!actions.length) return null;

@@ -4,13 +4,14 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { History, Lock, LockOpen } from "lucide-react";
 import { useState } from "react";
 import { useNavigate } from "react-router";
-import { Form } from "@/account/Form";
 import { useRole } from "@/account/session";
 import { refresh } from "@/api/cache";
 import { api, byId, dataOf } from "@/api/client";
 import type { Recording, Schemas } from "@/api/types";
-import type { Action } from "@/library/useActions";
 import { dayAndTime } from "@/time/format";
+import type { Action } from "@/ui/ActionMenu";
+import { askFirst } from "@/ui/dialogs";
+import { Form } from "@/ui/Form";
 
 export type Keeping = Schemas["Keeping"];
 
@@ -47,7 +48,6 @@ function HoldForm({ id }: { id: number }) {
         placeholder="Asked for by the insurer"
         data-autofocus
         required
-        withAsterisk={false}
         maxLength={500}
         value={reason}
         onChange={({ target }) => setReason(target.value)}
@@ -64,19 +64,11 @@ export function useKeepingActions({ id }: Recording, keeping?: Keeping): Action[
     onSettled: refreshKeeping,
   });
   const hold = () => modals.open({ title: "Put on hold", children: <HoldForm id={id} /> });
-  const lift = () =>
-    modals.openConfirmModal({
-      title: "Lift the hold?",
-      children: (
-        <Text size="sm">
-          {keeping?.retention_days && !keeping.confirmed
-            ? "If its retention period is over, the recording is deleted within the hour."
-            : "Reviewers can then delete the recording."}
-        </Text>
-      ),
-      labels: { confirm: "Lift", cancel: "Keep" },
-      onConfirm: lifting.mutate,
-    });
+  const afterLifting =
+    keeping?.retention_days && !keeping.confirmed
+      ? "If its retention period is over, the recording is deleted within the hour."
+      : "Reviewers can then delete the recording.";
+  const lift = () => askFirst("Lift the hold?", afterLifting, "Lift", lifting.mutate);
   const showHistory = () => navigate(`/admin/audit?recording=${id}`);
   return [
     hasRole("admin") && { label: "Who has seen it", icon: History, run: showHistory },

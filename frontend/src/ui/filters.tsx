@@ -1,0 +1,55 @@
+/** Filters that live in the page's address. */
+import { TextInput } from "@mantine/core";
+import { useDebouncedCallback } from "@mantine/hooks";
+import { Search } from "lucide-react";
+import { useRef, useState } from "react";
+import { useShortcuts } from "./shortcuts";
+import { useAddress } from "./useAddress";
+
+const DATES = { after: "From", before: "To" };
+
+export function SearchBox({ label }: { label: string }) {
+  const [{ search = "" }, change] = useAddress();
+  const input = useRef<HTMLInputElement>(null);
+  // What is being typed, until the address has it.
+  const [typed, setTyped] = useState<string | null>(null);
+  if (typed === search) setTyped(null);
+  const commit = useDebouncedCallback((search: string) => change({ search }), 250);
+  useShortcuts("Filters", [{ keys: ["/"], label: "Search", run: () => input.current?.select() }]);
+  return (
+    <TextInput
+      ref={input}
+      type="search"
+      size="xs"
+      flex="1 1 180px"
+      aria-label={label}
+      placeholder={label}
+      maxLength={255}
+      leftSection={<Search />}
+      value={typed ?? search}
+      onChange={({ target }) => {
+        setTyped(target.value);
+        commit(target.value);
+      }}
+    />
+  );
+}
+
+export function DayInputs({ flex }: { flex?: string }) {
+  const [address, change] = useAddress();
+  return Object.entries(DATES).map(([name, label]) => (
+    <TextInput
+      key={name}
+      type="date"
+      size="xs"
+      flex={flex}
+      max="9999-12-31"
+      aria-label={`${label} day`}
+      leftSection={label}
+      leftSectionWidth={label.length * 6 + 20}
+      leftSectionProps={{ style: { fontSize: 12 } }}
+      value={address[name] ?? ""}
+      onChange={({ target }) => change({ [name]: target.value })}
+    />
+  ));
+}
