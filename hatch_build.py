@@ -1,7 +1,8 @@
-"""Build hook: adds MediaPipe's two face models and the compiled front end to the package."""
+"""Build hook: adds MediaPipe's two face models, the compiled front end and a font to the package."""
 
 import hashlib
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -54,8 +55,20 @@ def build_front_end(folder: Path) -> None:
         subprocess.run([*npm, *arguments], cwd=folder, env={**os.environ, "PATH": path}, check=True)
 
 
+def unpack_font(package: Path, folder: Path) -> None:
+    """npm has it only as a web font, which would take the PDF writer 20 seconds to open."""
+    from fontTools.ttLib import TTFont
+
+    folder.mkdir(exist_ok=True)
+    with TTFont(package / "files/unifont-latin-400-normal.woff", recalcBBoxes=False, recalcTimestamp=False) as font:
+        font.flavor = None
+        font.save(folder / "unifont.ttf")
+    shutil.copyfile(package / "LICENSE", folder / "LICENSE")
+
+
 class BuildHook(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         root = Path(self.root)
         fetch_face_models(root / "emotions/faces/models")
         build_front_end(root / "frontend")
+        unpack_font(root / "frontend/node_modules/@fontsource/unifont", root / "webapp/exports/fonts")

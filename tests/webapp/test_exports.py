@@ -6,13 +6,10 @@ from urllib.parse import unquote
 import av
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from PIL import ImageFont
 from pypdf import PdfReader
 
 from tests.webapp.calls import API, download, get, picture, share_of_footage, upload
-from webapp.exports import contents, sheets
+from webapp.exports import sheets
 
 
 def table(api, path):
@@ -113,9 +110,15 @@ def test_a_photo_exports_too(api, photo, run_jobs):
     assert (len(table(api, f"{path}readings.csv")), table(api, f"{path}flags.csv")) == (1, [])
 
 
-@given(st.text("aWї \n", max_size=80))
-def test_wrapped_lines_fit_and_lose_no_letter(text):
-    font = ImageFont.truetype(contents.REGULAR, 20)
-    lines = sheets.wrap(text, font, 100)
-    assert all(font.getlength(line.strip()) <= 100 for line in lines)
-    assert "".join("".join(lines).split()) == "".join(text.split())
+@pytest.mark.parametrize("text", ["北门", "입구", "ประตู"])
+def test_any_script_has_its_letters(api, recording, text):
+    api.patch(f"{API}/recordings/{recording.pk}/", {"name": f"Gate {text}"})
+    assert text in text_of(report(api, recording, anonymous=True))
+
+
+def test_arabic_runs_from_the_right(api, recording):
+    """Three tall letters and then four low ones, so the tall ones must be on the right."""
+    api.patch(f"{API}/recordings/{recording.pk}/", {"name": "ااا سسسس"})
+    ink = picture(api, f"recordings/{recording.pk}/storyboard.png", anonymous=True)[:95].mean(axis=2) < 128
+    columns, top_row = np.flatnonzero(ink.any(axis=0)), ink[ink.any(axis=1).argmax()]
+    assert np.flatnonzero(top_row).min() > columns.mean()

@@ -1,8 +1,6 @@
 """What the report and the sheet both show."""
 
 from dataclasses import dataclass
-from importlib.metadata import distribution
-from pathlib import Path
 
 from django.utils import timezone
 from PIL.Image import Image
@@ -13,10 +11,6 @@ from webapp.results import pictures
 from webapp.review import storyboards
 from webapp.review.models import Flag
 
-# DejaVu Sans covers Latin, Greek and Cyrillic, and matplotlib ships it.
-FONTS = Path(str(distribution("matplotlib").locate_file("matplotlib/mpl-data/fonts/ttf")))
-REGULAR, BOLD = FONTS / "DejaVuSans.ttf", FONTS / "DejaVuSans-Bold.ttf"
-INK, FAINT = (28, 32, 38), (96, 104, 116)
 CAUTION = "Mien reports facial expressions, not feelings, intent or threat. A flag asks a person to look."
 CLOCK = "%Y-%m-%d %H:%M:%S"
 
@@ -63,7 +57,8 @@ def panels(recording: Recording, width: int, anonymous: bool) -> list[Panel]:
     scenes = list(storyboards.scenes_of(recording).select_related("flag__verdict"))
     view = pictures.View.of(recording, width=width * recording.width // max(recording.width, recording.height))
     drawn = pictures.draw_all(view, [(s.t, s.box) for s in scenes], annotated=True, anonymous=anonymous)
+    verdicts = [verdict_on(scene.flag) if scene.flag and scene.flag.verdict else "" for scene in scenes]
     return [
-        Panel(picture, time_in(recording, s.t), s.caption, verdict_on(s.flag) if s.flag and s.flag.verdict else "")
-        for s, picture in zip(scenes, drawn, strict=True)
+        Panel(picture, time_in(recording, scene.t), " ".join(scene.caption.split()), verdict)
+        for scene, picture, verdict in zip(scenes, drawn, verdicts, strict=True)
     ]
