@@ -1,9 +1,10 @@
 """A whole analysis of one piece of footage, in this process."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import asdict, dataclass
 
 from emotions.classifiers.base import Model
+from emotions.document import TrackSpool, write_document
 from emotions.events.flags import Flag, FlagSettings
 from emotions.events.storyboard import Scene
 from emotions.media.base import Media, MediaInfo
@@ -19,12 +20,16 @@ class Analysis:
     flags: list[Flag]
     storyboard: list[Scene]
 
+    def document(self, file: str, spool: TrackSpool, model: Model) -> Iterator[bytes]:
+        flags, scenes = (flag.as_dict() for flag in self.flags), map(asdict, self.storyboard)
+        return write_document(file, self.media, spool, flags, scenes, model=model.name)
+
 
 def analyse(
     media: Media,
     model: Model,
     on_readings: Callable[[Readings, float], object] = lambda readings, until: None,
-    settings: FlagSettings = FlagSettings(),  # noqa: B008 (it is frozen)
+    settings: FlagSettings = FlagSettings(),
     rate: float = SAMPLE_RATE,
 ) -> Analysis:
     """Readings are handed on as they come, with the time that they reach, and not kept."""

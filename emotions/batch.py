@@ -1,16 +1,15 @@
 """Analyses many files, several photos at a time, into result documents and storyboard folders."""
 
 import logging
-import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
 from emotions.analysis import Analysis, reason
 from emotions.classifiers.base import Model
-from emotions.document import TrackSpool, write_document, write_refusal
+from emotions.document import TrackSpool, write_refusal
 from emotions.errors import InputError
 from emotions.events.flags import FlagSettings
 from emotions.media.files import open_media
@@ -20,7 +19,6 @@ from emotions.storyboard_folder import Shelf, write_storyboard
 from emotions.threads import FILES_AT_ONCE, in_parallel
 
 log = logging.getLogger(__name__)
-_CLUTTER = {"thumbs.db", "desktop.ini", "__macosx", "@eadir", "$recycle.bin", "system volume information"}
 
 
 @dataclass(frozen=True)
@@ -29,20 +27,6 @@ class Outcome:
     analysis: Analysis | None
     error: str = ""
     spool: TrackSpool | None = None
-
-
-def files_under(paths: Iterable[str]) -> Iterator[str]:
-    """Files as they are named, and those in folders at any depth, less what operating systems leave there."""
-    for path in paths:
-        if not Path(path).is_dir():
-            yield path
-        for folder, folders, files in os.walk(path):
-            folders[:] = sorted(filter(_is_content, folders))
-            yield from (os.path.join(folder, name) for name in sorted(filter(_is_content, files)))  # noqa: PTH118 (keeps "./")
-
-
-def _is_content(name: str) -> bool:
-    return not name.startswith(".") and name.lower() not in _CLUTTER
 
 
 @dataclass(frozen=True)
@@ -67,9 +51,8 @@ class Batch:
         if not outcome.analysis or not outcome.spool:
             yield write_refusal(outcome.file, outcome.error)
             return
-        flags, scenes = (flag.as_dict() for flag in outcome.analysis.flags), map(asdict, outcome.analysis.storyboard)
         with outcome.spool as spool:
-            yield from write_document(outcome.file, outcome.analysis.media, spool, flags, scenes, model=self.model.name)
+            yield from outcome.analysis.document(outcome.file, spool, self.model)
 
     def _attempt(self, file: str) -> Outcome:
         try:

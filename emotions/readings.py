@@ -2,7 +2,7 @@
 
 import io
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Self
 
@@ -54,11 +54,6 @@ class Readings:
     def between(self, start: float, end: float) -> Self:
         first, last = np.searchsorted(self.t, (start, end))
         return self[first:last]
-
-    def by_track(self) -> Iterator[tuple[int, Self]]:
-        order = np.argsort(self.track, kind="stable")
-        for rows in runs_of(self.track[order]):
-            yield int(self.track[order[rows.start]]), self[order[rows]]
 
     @classmethod
     def join(cls, pieces: Sequence["Readings"]) -> "Readings":

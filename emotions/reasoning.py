@@ -23,7 +23,7 @@ class Update(NamedTuple):
 
 
 class Reasoner:
-    def __init__(self, info: MediaInfo, settings: FlagSettings = FlagSettings()) -> None:  # noqa: B008 (it is frozen)
+    def __init__(self, info: MediaInfo, settings: FlagSettings = FlagSettings()) -> None:
         self.media = replace(info, duration=0.0)  # as far as it has been read
         self._zones = settings.ignored_zones
         self._tracker, self._flagger = Tracker(), Flagger(info, settings)

@@ -53,7 +53,7 @@ def see(
     start: float = 0.0,
     end: float = math.inf,
     rate: float = SAMPLE_RATE,
-    effort: Effort = Effort(),  # noqa: B008 (it is frozen)
+    effort: Effort = Effort(),
 ) -> Iterator[Chunk]:
     """One chunk for each second of footage. Decoding, following and classifying overlap, each in a thread."""
     progress, size = Progress(), (media.info.width, media.info.height)

@@ -122,6 +122,8 @@ class MjpegCamera(Camera):
 
 
 class RtspCamera(Camera):
+    transport = "tcp"
+
     @property
     def url(self):
         return f"rtsp://{LOGIN}127.0.0.1:{self.port}/gate"
@@ -131,7 +133,9 @@ class RtspCamera(Camera):
         settings = {
             **dict.fromkeys(("rtmp", "hls", "webrtc", "srt"), False),
             "rtspAddress": f"127.0.0.1:{self.port}",
-            "rtspTransports": ["tcp"],
+            "rtspTransports": [self.transport],
+            "rtpAddress": f"127.0.0.1:{self.port & ~1}",
+            "rtcpAddress": f"127.0.0.1:{self.port | 1}",
             "authInternalUsers": [{"user": USER, "pass": PASSWORD, "permissions": rights}],
             "paths": {"gate": {}},
             "logLevel": "error",
@@ -152,7 +156,7 @@ class RtspCamera(Camera):
 
     def publish(self, publishing):
         url = self.url.replace(PASSWORD, quote(PASSWORD))
-        with av.open(url, "w", format="rtsp", container_options={"rtsp_transport": "tcp"}) as server:
+        with av.open(url, "w", format="rtsp", container_options={"rtsp_transport": self.transport}) as server:
             for lap in itertools.count():
                 with av.open(str(self.clip)) as file:
                     video = file.streams.video[0]

@@ -29,3 +29,20 @@ def portrait():
 @pytest.fixture(scope="session")
 def model():
     return load_model()
+
+
+@pytest.fixture
+def closed_folder(monkeypatch):
+    """Makes a folder that cannot be listed, even by root."""
+    scandir = os.scandir
+
+    def close(folder):
+        def refusing(path="."):
+            if path == str(folder):
+                raise PermissionError(13, "Permission denied")
+            return scandir(path)
+
+        folder.mkdir()
+        monkeypatch.setattr(os, "scandir", refusing)
+
+    return close

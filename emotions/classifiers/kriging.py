@@ -1,8 +1,6 @@
 """Kriging of a fractional Brownian field, from faces onto the plane of valence and arousal."""
 
 from collections.abc import Mapping, Sequence
-from copy import copy
-from typing import Self
 
 import numpy as np
 from scipy.linalg import lu_factor, lu_solve
@@ -80,13 +78,6 @@ class KrigingClassifier(Classifier):
     def locate(self, X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Valence and arousal (n, 2), and the covariance (n, 2, 2) that says how unsure they are."""
         return self._field.at(euclidean_distances(self._numbers(X), self._centres) / self._reach)
-
-    def with_expression(self, name: str, valence: float, arousal: float) -> Self:
-        """A fitted copy that knows one more expression, or has an added one moved. Nothing is fitted again."""
-        other = copy(self)
-        other.added = {**(self.added or {}), name: (valence, arousal)}
-        other._place_classes(self.classes_.tolist())
-        return other
 
     def _learn(self, X: np.ndarray, codes: np.ndarray) -> None:
         labels = self.classes_[codes]

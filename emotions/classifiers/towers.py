@@ -13,14 +13,14 @@ from emotions.classifiers.base import Judgement
 from emotions.classifiers.files import write_model_file
 from emotions.classifiers.tower_graph import LOWEST, build_towers, layer_arrays
 from emotions.classifiers.tower_layout import FEATURES, HALVES, INPUT_STEP, LAYERS, LEAST_SPREAD
-from emotions.expressions import AFFECT, EXPRESSIONS, NEGATIVE
+from emotions.expressions import AFFECT, EXPRESSIONS, NEGATIVE_CODES
 from emotions.features.shapes import SHAPES, centred_shapes, seven_shapes
 from emotions.network import Network
 
 _BATCH = 8
 _TOWER_FEATURES = len(HALVES) * FEATURES
 _PART_STARTS = [*range(0, _TOWER_FEATURES, FEATURES), *range(_TOWER_FEATURES, _TOWER_FEATURES + len(SHAPES))]
-_JOY, _NEGATIVE = EXPRESSIONS.index("joy"), [EXPRESSIONS.index(name) for name in NEGATIVE]
+_JOY = EXPRESSIONS.index("joy")
 
 
 class TowerModel:
@@ -64,7 +64,7 @@ class TowerModel:
 
         by_half = features[:, :_TOWER_FEATURES].reshape(len(faces), len(HALVES), FEATURES).transpose(1, 0, 2)
         alone = softmax(by_half @ self._arrays["alone_weights"] + self._arrays["alone_bias"])
-        disagreement = (alone[:, :, _JOY] * alone[::-1, :, _NEGATIVE].sum(axis=2)).max(axis=0)
+        disagreement = (alone[:, :, _JOY] * alone[::-1, :, NEGATIVE_CODES].sum(axis=2)).max(axis=0)
         return Judgement(probabilities, np.column_stack([parts, bias[best]]), probabilities @ AFFECT, disagreement)
 
     def with_last_layer(self, weights: np.ndarray, bias: np.ndarray, answer_above: float, name: str) -> "TowerModel":

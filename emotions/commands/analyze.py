@@ -39,11 +39,12 @@ def analyze(
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the matrices are tiny, and idle BLAS threads spin
     from tqdm import tqdm
 
-    from emotions.batch import Batch, files_under
+    from emotions.batch import Batch
     from emotions.classifiers.files import load_model
     from emotions.events.flags import FlagSettings
+    from emotions.media.folders import files_under
 
-    files = _without_own_output(list(files_under(paths)), json_path, storyboard)
+    files = _without_own_output([file for path in paths for file in files_under(path)], json_path, storyboard)
     with ExitStack() as stack:
         try:
             classifier = load_model(model)

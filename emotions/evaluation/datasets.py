@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 
 from emotions.errors import InputError
-from emotions.evaluation.labels import is_clutter, label_of, unknown_label
+from emotions.evaluation.labels import label_of, unknown_label
 from emotions.evaluation.spreadsheet import Entry, read_spreadsheet
 from emotions.faces.crops import cut_faces
 from emotions.faces.cutouts import face_from_cutout
 from emotions.faces.finder import FaceFinder
 from emotions.media.files import read_photo
+from emotions.media.folders import files_under, is_clutter
 from emotions.threads import FILES_AT_ONCE, in_parallel
 
 MOST_FILES = 200_000
@@ -86,8 +87,7 @@ def list_folder(folder: Path, added: Collection[str] = ()) -> list[Entry]:
     """Every file at any depth below each label's subfolder, but for what operating systems leave behind."""
     entries = []
     for subfolder in sorted(path for path in folder.iterdir() if path.is_dir() and not is_clutter(path.name)):
-        found = (path for path in subfolder.rglob("*") if path.is_file())
-        files = sorted(path for path in found if not any(map(is_clutter, path.relative_to(subfolder).parts)))
+        files = sorted(map(Path, files_under(str(subfolder))))
         label = label_of(subfolder.name, added)
         if files and label is None:
             raise unknown_label(subfolder.name, f"of a subfolder of {folder}", added)

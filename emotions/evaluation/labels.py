@@ -17,12 +17,6 @@ _OTHER_WORDS = {
     "fear": ("fearful", "afraid", "scared", "frightened"),
 }
 _MEANINGS = {word: label for label, words in _OTHER_WORDS.items() for word in (label, *words)}
-_CLUTTER = {"thumbs.db", "desktop.ini", "__macosx", "@eadir"}
-
-
-def is_clutter(name: str) -> bool:
-    """Whether a file or folder is one of those that operating systems leave among labelled ones."""
-    return name.startswith(".") or name.lower() in _CLUTTER
 
 
 def plain_words(text: str) -> str:

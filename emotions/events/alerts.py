@@ -58,15 +58,21 @@ class Alerts:
         latest = max((spell.turned_at for spell in clear), default=0)
         clear = [spell for spell in clear if latest - spell.turned_at <= LOOSELY_TOGETHER]
         clusters = [cluster for cluster in self._clusters(clear, size) if self._is_no_accident(cluster, latest)]
-        # One face in a group often shows little. It counts if the others agree, and it changed just as they did.
-        for same in _by_expression(fresh) if not clusters and len(clear) >= max(size - 1, 2) else []:
-            led = [spell for spell in clear if spell.expression == same[0].expression]
-            faint = [
-                s for s in same if s.rise < self._thresholds.turned and abs(latest - s.turned_at) <= FAINT_TOGETHER
-            ]
-            clusters += next(filter(None, (self._clusters([*led, spell], max(size, 3)) for spell in faint)), [])
-        for cluster in clusters:
+        for cluster in clusters or self._with_one_faint(clear, fresh, latest):
             yield "group_shift", cluster
+
+    def _with_one_faint(self, clear: list[Spell], fresh: list[Spell], latest: float) -> Iterator[list[Spell]]:
+        """One face in a group often shows little. It counts if the others agree, and it changed just as they did."""
+        size = max(self._settings.group_size, 3)
+        if len(clear) < size - 1:
+            return
+        for alike in _by_expression(fresh):
+            leaders = [spell for spell in clear if spell.expression == alike[0].expression]
+            for spell in alike:
+                is_faint = spell.rise < self._thresholds.turned and abs(latest - spell.turned_at) <= FAINT_TOGETHER
+                if is_faint and (clusters := self._clusters([*leaders, spell], size)):
+                    yield from clusters
+                    break
 
     def _is_no_accident(self, cluster: list[Spell], latest: float) -> bool:
         size, tightly = self._settings.group_size, [spell for spell in cluster if latest - spell.turned_at <= TOGETHER]

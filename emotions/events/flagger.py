@@ -17,7 +17,7 @@ from emotions.readings import Readings, runs_of
 
 
 class Flagger:
-    def __init__(self, info: MediaInfo, settings: FlagSettings = FlagSettings()) -> None:  # noqa: B008 (it is frozen)
+    def __init__(self, info: MediaInfo, settings: FlagSettings = FlagSettings()) -> None:
         stills = info.kind != "video"
         self._info, self._settings, self._thresholds = info, settings, Thresholds.of(settings)
         self._watcher, self._ledger = TrendWatcher(stills), Ledger(info)

@@ -7,15 +7,14 @@ import numpy as np
 
 from emotions.events.flags import FlagSettings, Member
 from emotions.events.trends import Trends
-from emotions.expressions import EXPRESSIONS, NEGATIVE
+from emotions.expressions import EXPRESSIONS, NEGATIVE, NEGATIVE_CODES
 
 GRACE = 2.05  # seconds for which anything outlasts the last reading that supports it
-_NEGATIVE = [EXPRESSIONS.index(name) for name in NEGATIVE]
 
 
 @dataclass(frozen=True)
 class Thresholds:
-    """Levels of the negative expressions' share. docs/model-card.md says how the defaults were chosen."""
+    """Levels of the negative expressions' share. docs/flags.md says how the defaults were chosen."""
 
     turned: float  # the rise, against the face's own past, that is a clear turn
     faint: float  # the rise that is enough for one member of a group whose others turned clearly
@@ -65,7 +64,7 @@ class Spell:
             if gain > self.rise:
                 past, self.rise = trends.past[row], float(gain)
                 # Measured in the expressions that rose, so that after less before is the gain.
-                before = float(np.minimum(past, self.present)[_NEGATIVE].sum())
+                before = float(np.minimum(past, self.present)[NEGATIVE_CODES].sum())
                 before_t = self.turn.before_t if self.turn and self.rising else float(trends.past_t[row])
                 self.turn = self.member(before_t, EXPRESSIONS[past.argmax()], before)
         self.rising = gain >= thresholds.faint
@@ -94,4 +93,4 @@ class Spell:
 
 
 def strongest_negative(probabilities: np.ndarray) -> str:
-    return NEGATIVE[probabilities[_NEGATIVE].argmax()]
+    return NEGATIVE[probabilities[NEGATIVE_CODES].argmax()]

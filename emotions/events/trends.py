@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from emotions.expressions import EXPRESSIONS, NEGATIVE, UNREADABLE
+from emotions.expressions import EXPRESSIONS, NEGATIVE_CODES, UNREADABLE
 from emotions.readings import Readings
 
 PRESENT = 0.7  # seconds
@@ -17,7 +17,6 @@ _LONGEST_GAP = 2.5  # at a low frame rate, the present reaches back this far for
 # The model has learned that anger and fear are rare, and shades a faint one towards neutral or surprise. For flags
 # they are what matters, so each reading's probabilities are first weighted by these and scaled to add up to 1 again.
 WEIGHTS = np.array([{"anger": 4, "disgust": 4, "fear": 10}.get(name, 1) for name in EXPRESSIONS])
-_NEGATIVE = [EXPRESSIONS.index(name) for name in NEGATIVE]
 
 
 @dataclass(frozen=True)
@@ -82,12 +81,12 @@ class TrendWatcher:
             "box": readings.box[readable],
             "since": times[first],
             "present": present,
-            "negative": present[:, _NEGATIVE].sum(axis=1),
+            "negative": present[:, NEGATIVE_CODES].sum(axis=1),
             "shown": np.where(present.max(axis=1) > _CLEAR, present.argmax(axis=1), -1),
             "has_past": has_past,
             "past": past,
             "past_t": past_t,
-            "gain": (present - past)[:, _NEGATIVE].clip(0).sum(axis=1) * has_past,
+            "gain": (present - past)[:, NEGATIVE_CODES].clip(0).sum(axis=1) * has_past,
             "disagreement": mean(disagreed, rows + 1)[:, -1] * (t - times[disagreed] >= 0.7 * _DISAGREEMENT),
         }
         watched = self._stills | (t - times[first] >= _LEAST_WATCHED)

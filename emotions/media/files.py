@@ -28,13 +28,13 @@ _NOT_FOOTAGE = {
 
 
 def open_media(path: Path) -> Media:
-    if path.exists() and not path.is_file():
-        raise InputError("This is a pipe or a device, not a file.")
     try:
+        if path.exists() and not (path.is_file() or path.is_dir()):
+            raise InputError("This is a pipe or a device, not a file.")
         with path.open("rb") as file:
             head = file.read(1 << 22)
     except OSError as error:
-        raise InputError(f"This file cannot be opened: {str(error.strerror).lower()}.") from error
+        raise InputError(f"This cannot be opened: {str(error.strerror).lower()}.") from error
     if not head:
         raise InputError("This file is empty.")
     try:

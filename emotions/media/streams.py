@@ -175,8 +175,11 @@ class Stream:
                 yield _Arrival(Packet(t, codec, packet.is_keyframe, content), arrived)
 
     def _cause_of(self, error: Exception) -> str:
+        code = getattr(error, "errno", None)
+        if code == errno.EPROTONOSUPPORT:
+            return "The camera sends RTSP only over UDP; turn on TCP in its settings."
         # FFmpeg gives a refused certificate and an unknown name the same code.
-        if getattr(error, "errno", None) == errno.EIO and self._url.startswith(("https:", "rtsps:")):
+        if code == errno.EIO and self._url.startswith(("https:", "rtsps:")):
             return _UNTRUSTED
         return next((text for kinds, text in _CAUSES.items() if isinstance(error, kinds)), _NO_STREAM)
 

@@ -8,6 +8,8 @@ import numpy as np
 from av.video.reformatter import VideoReformatter
 
 _BLEND_FIELDS = np.array([[0.25], [0.5], [0.25]], np.float32)
+# FFmpeg's scaler refuses other colour matrices, such as YCgCo. Read as any, they give the right grey.
+_CONVERTIBLE, _UNSPECIFIED = (0, 1, 2, 4, 5, 6, 7, 9), 2
 
 
 class Geometry:
@@ -29,6 +31,8 @@ class Geometry:
         return bool(np.linalg.det(self.turn) > 0 and np.count_nonzero(self.turn) == 2)
 
     def picture_of(self, frame: av.VideoFrame, converter: VideoReformatter) -> np.ndarray:
+        if frame.colorspace not in _CONVERTIBLE:
+            frame.colorspace = _UNSPECIFIED
         rgb: np.ndarray = converter.reformat(frame, format="rgb24", threads=1).to_ndarray()
         if frame.interlaced_frame:
             rgb = cv2.filter2D(rgb, -1, _BLEND_FIELDS)

@@ -115,11 +115,13 @@ class Video(Media):
         self, container: InputContainer, stream: av.VideoStream, progress: Progress, rate: float | None = None
     ) -> Iterator[av.VideoFrame]:
         """Every frame that can be decoded. Damage in the middle is passed over, and damage at the end is a cut."""
-        decoder, damaged = stream.codec_context, False
+        decoder, damaged, reached = stream.codec_context, False, 0
         try:
             for packet in container.demux(stream):
-                if not packet.size:
+                # Of joined transport streams, FFmpeg hands over the first one's last packet at the very end.
+                if not packet.size or (self._format == "mpegts" and (packet.pos or reached) < reached):
                     continue
+                reached = packet.pos or reached
                 if rate:
                     decoder.skip_frame = "DEFAULT" if self._is_sampled(packet, rate) else "NONREF"
                 damaged = packet.is_corrupt
@@ -151,7 +153,8 @@ class Video(Media):
 
     @contextlib.contextmanager
     def _opened(self) -> Iterator[tuple[InputContainer, av.VideoStream]]:
-        options = {"format_whitelist": _FORMATS, "protocol_whitelist": "none"}
+        # Joined transport streams may each number their picture differently, which would otherwise end it unnoticed.
+        options = {"format_whitelist": _FORMATS, "protocol_whitelist": "none", "merge_pmt_versions": "1"}
         with self._path.open("rb") as file:
             content = Prefix(file, self._extent.usable)
             with av.open(content, "r", container_options=options, metadata_errors="replace") as container:

@@ -5,12 +5,12 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from emotions.classifiers.towers import TowerModel
-from emotions.expressions import EXPRESSIONS, NEGATIVE
+from emotions.expressions import EXPRESSIONS, NEGATIVE_CODES
 
 _FIVE = [EXPRESSIONS.index(name) for name in ("neutral", "joy", "sadness", "anger", "fear")]
 _RIGHT_WHEN_ANSWERED = 0.965  # above the promised 96% by the sampling error of these few faces
 _CALM_READ_AS_NEGATIVE = 0.03
-_NEUTRAL, _NEGATIVE = EXPRESSIONS.index("neutral"), [EXPRESSIONS.index(name) for name in NEGATIVE]
+_NEUTRAL = EXPRESSIONS.index("neutral")
 _BIAS_PENALTY = 4.0  # rare expressions have too few held-out faces to set their own bias freely
 
 
@@ -25,7 +25,7 @@ def calibrate(model: TowerModel, faces: np.ndarray, truth: np.ndarray) -> TowerM
     shift = np.array(fitted)
     # Most people on camera are calm, so calling a calm face negative is the mistake that would be made most often.
     calm = sharpness * scores[truth == _NEUTRAL]
-    while np.isin((calm + shift).argmax(axis=1), _NEGATIVE).mean() > _CALM_READ_AS_NEGATIVE:
+    while np.isin((calm + shift).argmax(axis=1), NEGATIVE_CODES).mean() > _CALM_READ_AS_NEGATIVE:
         shift[_NEUTRAL] += 0.05
     weights, bias = model.weights * sharpness, model.bias * sharpness + shift
 

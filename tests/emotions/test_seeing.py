@@ -23,13 +23,17 @@ def read(path, model):
     return Readings.join(pieces)
 
 
+def tracks_of(readings):
+    return [readings[readings.track == track] for track in np.unique(readings.track)]
+
+
 def paths_of(readings):
-    return [(track.t, track.box[:, 0] + track.box[:, 2] / 2) for _, track in readings.by_track()]
+    return [(track.t, track.box[:, 0] + track.box[:, 2] / 2) for track in tracks_of(readings)]
 
 
 def test_three_smiling_people_are_read_five_times_a_second(tmp_path, model):
     readings = read(write_clip(tmp_path / "a.mp4"), model)
-    assert [track.t.tolist() for _, track in readings.by_track()] == [(np.arange(20) / 5).tolist()] * 3
+    assert [track.t.tolist() for track in tracks_of(readings)] == [(np.arange(20) / 5).tolist()] * 3
     assert set(readings.names()) == {"joy"}
 
 

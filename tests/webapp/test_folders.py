@@ -99,3 +99,10 @@ def test_miens_own_folder_is_refused_also_when_a_link_leads_there_later(api, wat
     watched.path.symlink_to(data)
     assert watched.after(11) == watched.after(200) == []
     assert "own data folder" in get(api, f"sources/{watched.source}/")["folder"]["error"]
+
+
+def test_a_closed_subfolder_is_named_and_the_rest_comes_in(api, watched, clip, closed_folder):
+    closed_folder(watched.path / "night")
+    shutil.copy(clip, watched.path / "a.mp4")
+    assert watched.after(11) == ["a.mp4"]
+    assert get(api, f"sources/{watched.source}/")["folder"]["error"] == "The folder night in it cannot be read."

@@ -1,7 +1,6 @@
 """One photo in, its results out, and nothing stored."""
 
 import threading
-from dataclasses import asdict
 from pathlib import Path
 
 from django.http import HttpResponse
@@ -12,7 +11,7 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from emotions.analysis import analyse
-from emotions.document import TrackSpool, write_document
+from emotions.document import TrackSpool
 from emotions.errors import InputError
 from emotions.media.files import open_media
 from webapp.analysis.classifier import model_of_source
@@ -31,8 +30,7 @@ def document_of(path: Path, name: str, source: Source) -> bytes:
         if media.info.kind != "photo":
             raise InputError("This is a video, and this call takes a photo. Send it to recordings/.")
         found = analyse(media, model, lambda readings, until: spool.add(readings), source.flag_settings())
-        flags, scenes = (flag.as_dict() for flag in found.flags), map(asdict, found.storyboard)
-        return b"".join(write_document(name, found.media, spool, flags, scenes, model=model.name))
+        return b"".join(found.document(name, spool, model))
 
 
 class PhotoSerializer(serializers.Serializer):

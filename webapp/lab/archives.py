@@ -11,7 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from emotions.errors import InputError
-from emotions.evaluation.labels import is_clutter, label_of, unknown_label
+from emotions.evaluation.labels import label_of, unknown_label
+from emotions.media.folders import is_clutter
 from webapp.lab.examples import MOST_EXAMPLES
 
 MOST_BYTES = 2 * 10**9  # packed or unpacked

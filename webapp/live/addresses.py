@@ -11,6 +11,7 @@ _PARTS = re.compile(r"(?P<scheme>[a-zA-Z]+)://(?:(?P<login>.*)@)?(?P<host>[^/?#]
 _HOST = re.compile(r"(\[[0-9a-fA-F:.]+\]|[\w.-]+)(:\d{1,5})?", re.ASCII)
 # Many cameras take their password in the query or the path, as in /user=admin_password=secret_channel=1.
 _NAMED_SECRET = re.compile(r"(?i)((?:pass|pwd|pw|pas|psw|token|key|secret|auth|sig|cred)[a-z]*=|[?&]p=)[^&]+")
+_LONGEST_RTSP_LOGIN = 128  # FFmpeg cuts a longer one short
 _ALLOWED = "%!$&'()*+,;=:"
 
 
@@ -26,6 +27,8 @@ def checked(text: str) -> str:
     if not host or not 0 < int((host[2] or ":1")[1:]) < 2**16:
         raise InputError("The address needs a host and perhaps a port, as in rtsp://user:password@10.0.0.9:554/main.")
     login = quote(re.sub("%(?![0-9a-fA-F]{2})", "%25", login), safe=_ALLOWED) + "@" if login else ""
+    if parts["scheme"].lower().startswith("rtsp") and len(login) > _LONGEST_RTSP_LOGIN:
+        raise InputError("The user name and the password are too long for RTSP; give the camera shorter ones.")
     url = f"{parts['scheme'].lower()}://{login}{host[0]}{quote(rest, safe=_ALLOWED + '/?[]')}"
     try:
         urlsplit(url)

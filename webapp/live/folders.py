@@ -4,22 +4,21 @@ import hashlib
 import os
 import stat
 import time
-from collections.abc import Iterator
 from pathlib import Path
 
 from django.conf import settings
 from django.utils import timezone
 
-from emotions.batch import files_under
 from emotions.errors import InputError
 from emotions.media.files import open_media
+from emotions.media.folders import files_under
 from webapp.api.errors import Refusal
 from webapp.jobs.running import Claim, ClaimLost
 from webapp.live import leases
 from webapp.live.models import SeenFile, WatchedFolder
 from webapp.recordings import library
 from webapp.sources.models import Source
-from webapp.storage import require_room_for, scratch_file
+from webapp.storage import BLOCK_BYTES, require_room_for, scratch_file
 from webapp.updates import announce
 
 SCAN_SECONDS = 2.0
@@ -76,11 +75,12 @@ class Scanner:
 
     def scan(self) -> float:
         """Take in what is complete. Returns the seconds that it took to look."""
-        began, error, resting = time.monotonic(), "", []
+        began, resting = time.monotonic(), list[tuple[Path, str]]()
         if not (folder := self._row.first()):
             raise ClaimLost
         try:
-            resting = list(self._resting(folder.path))
+            resting, closed = self._look_through(folder.path)
+            error = f"The folder {name_of(closed[0], Path(folder.path))} in it cannot be read." if closed else ""
         except InputError as refusal:
             error = str(refusal)
         looked = time.monotonic() - began
@@ -95,25 +95,26 @@ class Scanner:
                 announce.source_changed(folder.pk)
         return looked
 
-    def _resting(self, folder: str) -> Iterator[tuple[Path, str]]:
-        """The new files that have not changed for a while, by our own clock, since a recorder's may be wrong."""
+    def _look_through(self, folder: str) -> tuple[list[tuple[Path, str]], list[Path]]:
+        """The new files that have rested, by our clock since a recorder's may be wrong; and the closed folders."""
         checked(folder)
         try:
             os.scandir(folder).close()
         except OSError as error:
             raise InputError(f"The folder cannot be read: {str(error.strerror).lower()}.") from None
         now, earlier, self._unchanged_since = time.monotonic(), self._unchanged_since, {}
-        for path in map(Path, self._claim.through(files_under([folder]))):
-            if (
-                path.name.lower().endswith(UNFINISHED + NOT_FOOTAGE)
-                or (mark := mark_of(path)) in self._seen
-                or not mark
-            ):
+        resting, closed = [], []
+        for path in map(Path, self._claim.through(files_under(folder, follow_links=False))):
+            if path.name.lower().endswith(UNFINISHED + NOT_FOOTAGE) or (mark := mark_of(path)) in self._seen:
                 continue
-            since = self._unchanged_since[mark] = earlier.get(mark, now)
-            if now - since >= settings.FOLDER_REST_SECONDS * (DOUBTFUL if mark in self._doubtful else 1):
-                yield path, mark
+            if mark:
+                since = self._unchanged_since[mark] = earlier.get(mark, now)
+                if now - since >= settings.FOLDER_REST_SECONDS * (DOUBTFUL if mark in self._doubtful else 1):
+                    resting.append((path, mark))
+            elif os.path.isdir(path) and not path.is_symlink():  # noqa: PTH112 (which never raises)
+                closed.append(path)
         self._doubtful &= self._unchanged_since.keys()
+        return resting, closed
 
     def _take(self, path: Path, mark: str, folder: Path) -> None:
         if mark not in self._doubtful and not looks_whole(path):
@@ -124,7 +125,7 @@ class Scanner:
         with scratch_file("copy") as copy:
             with os.fdopen(os.open(path, os.O_RDONLY | os.O_NOFOLLOW), "rb") as original, copy.open("wb") as target:
                 digest = hashlib.sha256()
-                for block in self._claim.through(iter(lambda: original.read(2**20), b"")):
+                for block in self._claim.through(iter(lambda: original.read(BLOCK_BYTES), b"")):
                     digest.update(block)
                     target.write(block)
             if mark_of(path) != mark:
@@ -151,7 +152,6 @@ def name_of(path: Path, folder: Path) -> str:
 
 
 def watch(claim: Claim, source: int) -> None:
-    leases.wake_the_next()
     scanner = Scanner(claim, source)
     while True:
         due = time.monotonic() + max(SCAN_SECONDS, scanner.scan() / SCAN_SHARE)

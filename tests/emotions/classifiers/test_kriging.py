@@ -4,8 +4,7 @@ from scipy.spatial.distance import cdist
 
 from emotions.classifiers.files import load_model
 from emotions.classifiers.kriging import Field, KrigingClassifier, likeliest_hurst
-from emotions.classifiers.method_model import MethodModel
-from emotions.classifiers.methods import make_estimator, train_model, with_classifier
+from emotions.classifiers.methods import make_estimator, train_model
 from emotions.errors import InputError
 from tests.labelled_faces import labelled_faces
 
@@ -62,14 +61,11 @@ def test_an_added_expression_is_learned_from_examples():
 
 def test_an_expression_can_be_placed_with_no_examples_and_is_stored(tmp_path):
     faces, labels = labelled_faces(labels=("neutral", "joy"))
-    model = train_model(make_estimator("kriging"), faces, labels, "")
-    placed = model.classifier.with_expression("content", 0.48, 0.07)
-    MethodModel("", with_classifier(model.space, placed)).save(tmp_path / "model")
+    train_model(make_estimator("kriging", added={"content": (0.48, 0.07)}), faces, labels, "").save(tmp_path / "model")
     halfway = faces[:1].copy()
     halfway["mesh"] = faces["mesh"].mean(axis=0)
     loaded = load_model(tmp_path / "model")
     assert loaded.labels[loaded.judge(halfway).probabilities.argmax()] == "content"
-    assert "content" not in model.classifier.classes_
 
 
 @pytest.mark.parametrize(

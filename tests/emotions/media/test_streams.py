@@ -59,6 +59,13 @@ def test_a_refusal_names_its_cause_and_never_the_password(camera):
     assert "Nothing answers" in cause_of(camera.url)
 
 
+def test_a_camera_that_offers_no_tcp_says_so(clip, monkeypatch):
+    need(shutil.which("mediamtx"), HOW_TO_GET_MEDIAMTX)
+    monkeypatch.setattr(RtspCamera, "transport", "udp")
+    with RtspCamera(clip) as camera:
+        assert "only over UDP" in cause_of(camera.url)
+
+
 def test_a_reader_that_stalls_goes_on_with_the_present(camera):
     stream = Stream(camera.url.replace(PASSWORD, PASSWORD.replace("@", "%40")))
     with closing(stream.frames(10)) as frames:

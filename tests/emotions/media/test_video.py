@@ -155,3 +155,16 @@ def test_the_clock_always_rises(stamps, may_jump):
     times = [clock.time_of(stamp) for stamp in stamps]
     assert times[0] == 0
     assert all(earlier < later for earlier, later in itertools.pairwise(times))
+
+
+@pytest.mark.parametrize("matrix", ["YCgCo", "bt2020c", "ICtCp", "bt2020nc"])
+def test_any_colour_matrix_is_read(tmp_path, matrix):
+    frames, _ = read(encode(tmp_path / "clip.mp4", counting(25), options={"x264-params": f"colormatrix={matrix}"}))
+    assert [number_of(frame) for frame in frames] == pytest.approx([0, 5, 10, 15, 20], abs=2.5)
+
+
+def test_joined_transport_streams_are_read_through_whatever_number_their_pictures_have(tmp_path):
+    first = encode(tmp_path / "first.ts", counting().repeat(3, axis=0))
+    second = encode(tmp_path / "second.ts", counting(), muxing={"mpegts_start_pid": "700"})
+    first.write_bytes(first.read_bytes() + second.read_bytes())
+    assert read(first)[1] == Progress(pytest.approx(16, abs=0.2), truncated=False)
