@@ -21,12 +21,13 @@ class Received:
 class Receiver:
     """
     secret: set it to the webhook's, and `messages()` checks every signature
-    status: what it answers
+    status, headers: what it answers
     answering: clear it, and replies wait until it is set again
     """
 
     def __init__(self):
         self.requests, self.secret, self.status, self.port = [], None, 204, 0
+        self.headers = {}
         self.answering = threading.Event()
         self.answering.set()
 
@@ -41,6 +42,8 @@ class Receiver:
                 with suppress(OSError):
                     self.send_response(receiver.status)
                     self.send_header("Location", f"{receiver.url}/elsewhere")
+                    for name, value in receiver.headers.items():
+                        self.send_header(name, value)
                     self.end_headers()
 
             do_GET = do_POST

@@ -11,7 +11,11 @@ GLOBAL_IPV6 = ip_network("2000::/3")
 
 
 class Undeliverable(Exception):
-    """Its argument is a sentence for the delivery log."""
+    """The sentence is for the delivery log. A receiver may ask for a pause, or say that it is gone for good."""
+
+    def __init__(self, sentence: str, *, pause_seconds: float = 0, gone: bool = False) -> None:
+        super().__init__(sentence)
+        self.pause_seconds, self.gone = pause_seconds, gone
 
 
 class PrivateAddress(Undeliverable):

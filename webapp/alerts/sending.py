@@ -2,6 +2,7 @@
 
 import base64
 import logging
+import random
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -11,10 +12,10 @@ from django.utils import timezone
 from emotions.events.wording import clock_time
 from webapp.alerts import services, webhooks
 from webapp.alerts.guard import Undeliverable
-from webapp.alerts.models import Delivery, DeliveryStatus, PictureChoice, TargetKind
+from webapp.alerts.models import Delivery, DeliveryStatus, PictureChoice, Target, TargetKind
 from webapp.results import pictures
 
-LONGEST_PAUSE_SECONDS = 300
+LONGEST_PAUSE_SECONDS, LONGEST_ASKED_PAUSE_SECONDS = 300, 3600
 GIVE_UP_AFTER = timedelta(days=7)
 LOGGED_ATTEMPTS = 10
 PICTURE_WIDTH = 640
@@ -24,27 +25,32 @@ log = logging.getLogger(__name__)
 
 def attempt(delivery: Delivery) -> None:
     """Send it once, and note the outcome in `delivery`, which the caller stores."""
-    began, error = timezone.now(), None
+    began, failure = timezone.now(), None
     try:
         send(delivery)
     except Undeliverable as cause:
-        error = str(cause)
+        failure = cause
     except Exception:
         log.exception("Message %s could not be sent", delivery.message_id)
-        error = "Mien ran into a fault; its log has the details."
-    now = timezone.now()
+        failure = Undeliverable("Mien ran into a fault; its log has the details.")
+    now, error = timezone.now(), failure and str(failure)
     entry = {"at": timezone.localtime(began).isoformat(), "seconds": (now - began).total_seconds(), "error": error}
     delivery.attempts = [*delivery.attempts, entry][-LOGGED_ATTEMPTS:]
-    delivery.due_at = now + pause_after(delivery.tries)
+    delivery.due_at = now + pause_after(delivery.tries, failure.pause_seconds if failure else 0)
     delivery.tries += 1
-    if not error:
+    if not failure:
         delivery.status = DeliveryStatus.DELIVERED
     elif now - delivery.created_at > GIVE_UP_AFTER or delivery.message["type"] == "test":
         delivery.status = DeliveryStatus.FAILED
+    elif failure.gone:
+        # Its messages wait, and the system page names it, until an administrator turns it on again or deletes it.
+        Target.objects.filter(pk=delivery.target_id).update(enabled=False)
 
 
-def pause_after(earlier_tries: int) -> timedelta:
-    return timedelta(seconds=min(2**earlier_tries, LONGEST_PAUSE_SECONDS))
+def pause_after(earlier_tries: int, asked_for: float = 0) -> timedelta:
+    """A little shorter by chance, so that messages that failed together do not come back together."""
+    usual = min(2**earlier_tries, LONGEST_PAUSE_SECONDS) * random.uniform(0.8, 1)
+    return timedelta(seconds=max(usual, min(asked_for, LONGEST_ASKED_PAUSE_SECONDS)))
 
 
 def send(delivery: Delivery) -> None:

@@ -6,6 +6,7 @@ import ssl
 import threading
 from contextlib import closing, suppress
 from functools import cache
+from http import HTTPStatus
 from http.client import HTTPConnection, HTTPException
 from typing import Any
 from urllib.parse import unquote
@@ -13,7 +14,8 @@ from urllib.parse import unquote
 from django.conf import settings
 from django.utils import timezone
 from standardwebhooks import Webhook
-from urllib3.util import Url, make_headers, parse_url
+from urllib3.exceptions import InvalidHeader
+from urllib3.util import Retry, Url, make_headers, parse_url
 
 from webapp.alerts.guard import Undeliverable, addresses_of
 
@@ -36,8 +38,8 @@ def connect(url: Url) -> socket.socket:
     return socket.create_connection((last, port), CONNECT_SECONDS)
 
 
-def exchange(url: Url, headers: dict[str, str], body: bytes) -> int:
-    """The status of the reply, whose body is never read."""
+def exchange(url: Url, headers: dict[str, str], body: bytes) -> tuple[int, str]:
+    """The reply's status and its Retry-After. Its body is never read."""
     host, port = endpoint_of(url)
     with connect(url) as plain, plain.dup() as handle, closing(HTTPConnection(host, port)) as connection:
         late = threading.Event()
@@ -55,7 +57,7 @@ def exchange(url: Url, headers: dict[str, str], body: bytes) -> int:
             connection.sock = tls().wrap_socket(plain, server_hostname=host) if url.scheme == "https" else plain
             connection.request("POST", url.request_uri, body, {**headers, "Host": url.netloc or host})
             with connection.getresponse() as reply:
-                return reply.status
+                return reply.status, reply.headers.get("Retry-After", "0")
         except (OSError, HTTPException) as error:
             raise TimeoutError if late.is_set() else error from None
         finally:
@@ -72,7 +74,7 @@ def send(address: str, secret: str, message_id: str, message: dict[str, Any]) ->
         "webhook-signature": Webhook(secret).sign(message_id, now, body),
     }
     try:
-        status = exchange(url, headers, body)
+        status, retry_after = exchange(url, headers, body)
     except TimeoutError:
         raise Undeliverable("The receiver did not answer in time.") from None
     except socket.gaierror:
@@ -85,5 +87,14 @@ def send(address: str, secret: str, message_id: str, message: dict[str, Any]) ->
         raise Undeliverable("The receiver's answer was not HTTP.") from None
     if 300 <= status < 400:
         raise Undeliverable(f"The receiver answered {status}, and redirects are not followed.")
+    if status == HTTPStatus.GONE:
+        raise Undeliverable("The receiver answered 410, which asks for no more messages.", gone=True)
     if not 200 <= status < 300:
-        raise Undeliverable(f"The receiver answered {status}.")
+        raise Undeliverable(f"The receiver answered {status}.", pause_seconds=seconds_in(retry_after))
+
+
+def seconds_in(retry_after: str) -> float:
+    try:
+        return Retry().parse_retry_after(retry_after)
+    except (InvalidHeader, ValueError, OverflowError):
+        return 0

@@ -1,6 +1,7 @@
 """The state of the whole installation, for the system page and for Prometheus."""
 
 from collections import Counter
+from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
@@ -9,13 +10,15 @@ from django.db.models import Count, Min, Q, Sum
 from django.utils import timezone
 
 from webapp import __version__
-from webapp.alerts.models import Delivery
+from webapp.alerts.models import Delivery, DeliveryStatus, Target
 from webapp.jobs.models import Job, Lane
 from webapp.live.models import Camera, CameraState
 from webapp.recordings.models import Recording, Status
-from webapp.review.models import Flag, FlagStatus
+from webapp.review.models import Flag
 from webapp.system.models import Machine
 from webapp.system.readiness import services
+
+STUCK_AFTER = timedelta(minutes=1)
 
 
 def gather() -> dict[str, Any]:
@@ -28,13 +31,13 @@ def gather() -> dict[str, Any]:
         "version": __version__,
         "database": connection.display_name,
         "services": answers,
-        "problems": problems(answers, machines, lanes) + camera_problems(cameras),
+        "problems": problems(answers, machines, lanes) + camera_problems(cameras) + target_problems(),
         "machines": machines,
         "lanes": lanes,
         "cameras": cameras,
         "recordings": {status: by_status.get(status, 0) for status in Status.values},
         "footage_bytes": Recording.objects.aggregate(size=Sum("size", default=0))["size"],
-        "open_alerts": Flag.objects.filter(alert=True, current=True, status=FlagStatus.OPEN).count(),
+        "open_alerts": Flag.objects.open_alerts().count(),
         "deliveries": dict(Delivery.objects.values_list("status").annotate(Count("pk")).order_by()),
     }
 
@@ -74,3 +77,11 @@ def problems(answers: dict[str, bool], machines: list[Machine], lanes: list[dict
 def camera_problems(cameras: list[Camera]) -> list[str]:
     troubled = Counter(c.state for c in cameras if c.state not in (CameraState.LIVE, CameraState.CONNECTING))
     return [f"{n:,} {'camera is' if n == 1 else 'cameras are'} {state}." for state, n in troubled.items()]
+
+
+def target_problems() -> list[str]:
+    stuck = Delivery.objects.filter(status=DeliveryStatus.WAITING, created_at__lt=timezone.now() - STUCK_AFTER)
+    return [
+        f"Alerts are not getting through to “{target}”{'' if target.enabled else ', which is turned off'}."
+        for target in Target.objects.filter(pk__in=stuck.values("target")).order_by("pk")
+    ]

@@ -96,7 +96,35 @@ def test_in_a_long_outage_one_failure_stands_for_all(add_webhook, receiver):
 
 
 def test_pauses_double_up_to_five_minutes():
-    assert [sending.pause_after(tries).seconds for tries in (0, 1, 2, 8, 9, 5000)] == [1, 2, 4, 256, 300, 300]
+    for tries, longest in {0: 1, 1: 2, 2: 4, 8: 256, 9: 300, 5000: 300}.items():
+        assert 0.8 * longest <= sending.pause_after(tries).total_seconds() <= longest
+
+
+@pytest.mark.parametrize(
+    ("asked", "seconds"), [("120", 120), ("999999", 3600), ("Fri, 01 Jan 2100 00:00:00 GMT", 3600), ("soon", 1)]
+)
+def test_a_receiver_may_ask_for_a_pause(add_webhook, receiver, send_all, asked, seconds):
+    add_webhook()
+    store_crowd()
+    receiver.status, receiver.headers = 429, {"Retry-After": asked}
+    before = timezone.now()
+    send_all()
+    failed_at = Delivery.objects.first().due_at - timedelta(seconds=seconds)
+    assert before - timedelta(seconds=0.2) <= failed_at <= timezone.now()
+
+
+def test_a_receiver_that_is_gone_is_turned_off_and_named_and_its_messages_wait(api, add_webhook, receiver, send_all):
+    path = f"webhooks/{add_webhook(name='Desk')['id']}/"
+    store_crowd()
+    Delivery.objects.update(created_at=timezone.now() - timedelta(minutes=2))
+    receiver.status = 410
+    send_all()
+    assert (get(api, path)["enabled"], get(api, path)["waiting"]) == (False, 2)
+    assert get(api, "system/")["problems"][-1] == "Alerts are not getting through to “Desk”, which is turned off."
+    receiver.status = 204
+    api.patch(f"{API}/{path}", {"enabled": True})
+    send_all()
+    assert len(listed(api, "deliveries/", status="delivered")) == 2
 
 
 def test_after_a_week_a_message_fails_and_can_be_sent_by_hand(api, add_webhook, receiver, send_all):
