@@ -6,7 +6,7 @@ from rest_framework.test import APIClient
 from tests.webapp.calls import API, download, get, listed, upload, upload_resumably
 from tests.webapp.lab_calls import post, store_examples, suggested_lines
 from webapp.accounts.models import User
-from webapp.privacy import audit, views
+from webapp.privacy import audit, middleware, views
 from webapp.privacy.models import Entry
 
 PASSWORD = "a long enough phrase"
@@ -125,3 +125,14 @@ def test_a_grid_of_lab_examples_is_one_viewing_and_drawing_is_no_change(api):
         assert api.get(f"{API}/lab/examples/{example.pk}/face.jpg").status_code == 200
     suggested_lines(api, 0, 1)
     assert list(Entry.objects.values_list("action", "kind")) == [("viewed", "source")]
+
+
+def test_a_change_whose_entry_a_crash_prevents_is_in_the_log_all_the_same(api, recording, monkeypatch):
+    def crash(*_):
+        raise SystemExit
+
+    monkeypatch.setattr(middleware, "note_writing", crash)
+    path = f"{API}/recordings/{recording.pk}/"
+    with pytest.raises(SystemExit):
+        api.patch(path, {"name": "east.mp4"})
+    assert list(Entry.objects.values_list("actor", "action", "detail")) == [("admin (key)", "began", f"PATCH {path}")]

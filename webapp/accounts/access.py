@@ -42,7 +42,10 @@ class HasRole(BasePermission):
         # HEAD runs the code of GET, and OPTIONS describes it.
         role = getattr(view, "roles", {}).get("GET" if request.method in SAFE_METHODS else request.method, usual)
         self.message = f"This needs the {role} role."
-        return has_role(request.user, role)
+        allowed = has_role(request.user, role)
+        if allowed and request.method not in SAFE_METHODS:
+            audit.begin(request.user, view)
+        return allowed
 
     def has_object_permission(self, request: Request, view: Any, row: Model) -> bool:
         """A generic view's queryset has narrowed the rows already."""

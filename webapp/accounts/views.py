@@ -42,7 +42,6 @@ def session_reply(request: Request) -> Response:
 
 class SessionView(APIView):
     permission_classes = [AnyoneFromOurPages]
-    audited = False  # Django's own signals tell the log of signing in and out
 
     @extend_schema(responses=SessionSerializer)
     def get(self, request: Request) -> Response:
@@ -85,7 +84,6 @@ class PasswordView(APIView):
 
 class SetupView(APIView):
     permission_classes = [AnyoneFromOurPages]
-    audited = False  # Django's own signals tell the log of signing in and out
 
     @extend_schema(request=SetupSerializer, responses=SessionSerializer)
     def post(self, request: Request) -> Response:

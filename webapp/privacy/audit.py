@@ -23,6 +23,7 @@ class Visit:
     request: HttpRequest
     subjects: list["Subject"] = field(default_factory=list)
     recorded: bool = False
+    beginning: Entry | None = None
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,15 @@ def concerns(row: Model) -> None:
         present.subjects.append(Subject.of(row))
 
 
+def begin(actor: Any, view: Any) -> None:
+    """Enter a change before it is made, so that no crash leaves it unrecorded. Its full entry replaces this one."""
+    present = visit.get()
+    if present and not present.beginning and getattr(view, "audited", True):
+        line = f"{present.request.method} {present.request.path}"
+        present.beginning = entry_of(Action.BEGAN, Subject(), line, actor, address_of(present.request))
+        present.beginning.save()
+
+
 def record(
     action: str, subject: Model | Subject | None = None, detail: str = "", *, actor: Any = None, address: str = ""
 ) -> None:
@@ -79,6 +89,12 @@ def record(
         if action in (Action.ADDED, Action.DELETED):  # the whole was neither
             action, part = Action.CHANGED, f"{part} {action}"
         detail = f"{part}, {detail}" if detail else part
+    entry = entry_of(action, subject, detail, actor, address)
+    entry.fold = fold
+    Entry.objects.bulk_create([entry], ignore_conflicts=bool(fold))
+
+
+def entry_of(action: str, subject: Subject, detail: str, actor: Any, address: str) -> Entry:
     entry = Entry(
         actor=str(actor or MIEN)[:150],
         address=address,
@@ -87,10 +103,9 @@ def record(
         subject=subject.name[:255],
         subject_id=subject.id,
         detail=detail[:1000],
-        fold=fold,
     )
     entry.searchable_text = searchable(" ".join((entry.actor, address, entry.kind, entry.subject, entry.detail)))
-    Entry.objects.bulk_create([entry], ignore_conflicts=bool(fold))
+    return entry
 
 
 class Watching:

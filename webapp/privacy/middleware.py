@@ -9,16 +9,15 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from django.contrib.auth import signals
-from django.db import DatabaseError
+from django.db import DatabaseError, transaction
 from django.db.models import Model
 from django.dispatch import receiver
 from django.http import HttpRequest, HttpResponse
-from rest_framework.permissions import SAFE_METHODS
 
 from webapp.accounts.models import User
 from webapp.privacy import audit
 from webapp.privacy.audit import Subject, Visit
-from webapp.privacy.models import Action
+from webapp.privacy.models import Action, Entry
 from webapp.recordings.models import Recording
 from webapp.server.pages import Responder
 
@@ -38,9 +37,10 @@ def audit_log(respond: Responder) -> Responder:
         token = audit.visit.set(visit)
         try:
             response = respond(request)
-            view = getattr(request.resolver_match and request.resolver_match.func, "cls", None)
-            if view and getattr(view, "audited", True) and response.status_code < 300 and not visit.recorded:
-                (note_reading if request.method in SAFE_METHODS else note_writing)(visit, response)
+            if visit.beginning:
+                note_writing(visit, visit.beginning, response)
+            elif request.method == "GET" and request.path.startswith(PREFIX) and not visit.recorded:
+                note_reading(visit, response)
             return response
         finally:
             audit.visit.reset(token)
@@ -56,7 +56,7 @@ def steps_of(request: HttpRequest) -> list[str]:
 
 def note_reading(visit: Visit, response: HttpResponse) -> None:
     """If the entry cannot be stored, the request fails: no footage leaves unrecorded."""
-    if visit.request.method != "GET":
+    if response.status_code >= 300:
         return
     subject, last = next(iter(visit.subjects), None), steps_of(visit.request)[-1]
     shows_footage = response.get("Content-Type", "").startswith(("image/", "video/")) and last != "thumbnail.jpg"
@@ -67,10 +67,14 @@ def note_reading(visit: Visit, response: HttpResponse) -> None:
         audit.record(Action.VIEWED, subject)
 
 
-def note_writing(visit: Visit, response: HttpResponse) -> None:
+def note_writing(visit: Visit, beginning: Entry, response: HttpResponse) -> None:
+    if response.status_code >= 500:  # it may have taken effect, so its beginning stays
+        return
     try:
-        for action, subject, detail in changes_of(visit, response):
-            audit.record(action, subject, detail)
+        with transaction.atomic():
+            beginning.delete()
+            for change in changes_of(visit, response) if response.status_code < 300 and not visit.recorded else ():
+                audit.record(*change)
     except DatabaseError:
         # The change is committed, and an error would make the caller send it again.
         log.exception("The audit log could not store %s %s", visit.request.method, visit.request.path)

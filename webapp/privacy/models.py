@@ -52,6 +52,7 @@ class Action(models.TextChoices):
     CHANGED = "changed"
     DELETED = "deleted"
     RAN = "ran"
+    BEGAN = "began"  # a change that is under way, or that a crash cut short
     SIGNED_IN = "signed_in"
     SIGNED_OUT = "signed_out"
     WRONG_PASSWORD = "wrong_password"
