@@ -8,7 +8,8 @@ from emotions.commands.markers import markers
 from emotions.commands.train import train
 from webapp import __version__
 from webapp.backup.commands import backup, restore
-from webapp.server.commands import health, open_data_folder, serve, web, worker
+from webapp.server.commands import health, serve, web, worker
+from webapp.server.startup import open_data_folder
 
 
 @click.group(commands=[analyze, train, evaluate, markers, serve, web, worker, health, backup, restore])

@@ -23,6 +23,10 @@ def whole_number(name: str, default: int) -> int:
     return int(value)
 
 
+def hosts(name: str) -> list[str]:
+    return os.environ.get(name, "").lower().replace(",", " ").split()
+
+
 def time_zone() -> str:
     name = os.environ.get("MIEN_TIME_ZONE") or tzlocal.get_localzone_name() or "UTC"
     try:

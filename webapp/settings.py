@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from django.conf import global_settings
 
 from webapp import shape
-from webapp.environment import SCRATCH, data_folder, public_url, secret_key, time_zone, whole_number
+from webapp.environment import SCRATCH, data_folder, hosts, public_url, secret_key, time_zone, whole_number
 
 DATA_DIR = data_folder()
 UPLOADS_DIR = DATA_DIR / "uploads"
@@ -22,10 +22,10 @@ MAX_REQUEST_BYTES = 10**6
 MAX_SEQUENCE_PHOTOS = 2000
 RESERVED_DISK_BYTES = whole_number("MIEN_RESERVED_DISK_MB", 500) * 10**6
 LONG_WORKERS = whole_number("MIEN_WORKERS", min(max(2, (os.cpu_count() or 1) // 2), 8))
-WEBHOOK_ALLOWED_HOSTS = os.environ.get("MIEN_WEBHOOK_ALLOWED_HOSTS", "").replace(",", " ").split()
+WEBHOOK_ALLOWED_HOSTS = hosts("MIEN_WEBHOOK_ALLOWED_HOSTS")
 REQUESTS_A_MINUTE = whole_number("MIEN_REQUESTS_A_MINUTE", 12_000)
 CAMERA_WORKERS = whole_number("MIEN_CAMERA_WORKERS", min(os.cpu_count() or 1, 8))
-CAMERA_UNCHECKED_HOSTS = os.environ.get("MIEN_CAMERA_UNCHECKED_HOSTS", "").lower().replace(",", " ").split()
+CAMERA_UNCHECKED_HOSTS = hosts("MIEN_CAMERA_UNCHECKED_HOSTS")
 CAMERA_SILENCE_SECONDS = whole_number("MIEN_CAMERA_SILENCE_SECONDS", 60)
 FOLDER_REST_SECONDS = whole_number("MIEN_FOLDER_REST_SECONDS", 10)
 
@@ -67,7 +67,6 @@ APPEND_SLASH = False
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DATABASES = {"default": shape.database(DATA_DIR)}
-CACHES = {"default": shape.cache()}
 STORAGES = {"default": shape.files(), "staticfiles": global_settings.STORAGES["staticfiles"]}
 
 BROKER_FILE = DATA_DIR / "broker.sqlite3"

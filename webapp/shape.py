@@ -1,4 +1,4 @@
-"""Settings for the database, the cache and the stored files: embedded by default, or on servers that machines share."""
+"""Where the database, the broker and the stored files are: embedded by default, or on servers that machines share."""
 
 import os
 import re
@@ -43,13 +43,6 @@ def database(folder: Path) -> dict[str, Any]:
 
 def redis_url() -> str:
     return address("REDIS_URL", r"rediss?://.+", "redis://host:6379/0", "redis")
-
-
-def cache() -> dict[str, Any]:
-    if url := redis_url():
-        patience = {"socket_connect_timeout": 5, "socket_timeout": 5}
-        return {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": url, "OPTIONS": patience}
-    return {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}
 
 
 def files() -> dict[str, Any]:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, BinaryIO
 from urllib.parse import quote, unquote
 
 from django.conf import settings
@@ -16,7 +16,9 @@ from django.core.files import File
 from django.core.files.storage import FileSystemStorage, default_storage
 
 from webapp.api.errors import Refusal
+from webapp.jobs import progress
 from webapp.jobs.progress import note_progress
+from webapp.server.outages import is_outage
 
 BLOCK_BYTES = 2**20
 COPY_KEPT_SECONDS = 3600
@@ -25,6 +27,14 @@ COPY_IN_USE_SECONDS = 600
 
 class MovableFile(File):
     """A local file that the storage may move instead of copying it."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        super().__init__(file)
+        self._note_progress = progress.listener.get()  # boto3 reads in threads of its own
+
+    def read(self, size: int = -1) -> bytes:
+        self._note_progress()
+        return self.file.read(size)  # type: ignore[union-attr]
 
     def temporary_file_path(self) -> str:
         return self.file.name  # type: ignore[union-attr]
@@ -118,6 +128,18 @@ def link_into_storage(path: Path, name: str) -> str:
             shutil.copyfile(path, link)
         with link.open("rb") as file:
             return default_storage.save(name, MovableFile(file))
+
+
+@contextmanager
+def storing(path: Path, name: str) -> Iterator[str]:
+    """Store a file before the transaction that records it, which must not wait for a bucket. It goes if that fails."""
+    stored_as = link_into_storage(path, name)
+    try:
+        yield stored_as
+    except Exception as error:
+        if not is_outage(error):  # in which the transaction may have been committed after all
+            default_storage.delete(stored_as)
+        raise
 
 
 def delete_folder(folder: str) -> None:

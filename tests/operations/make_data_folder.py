@@ -17,7 +17,7 @@ import numpy as np
 from tests.server import ADMIN
 from tests.services import EMBEDDED
 from webapp import __version__
-from webapp.server.commands import open_data_folder
+from webapp.server.startup import open_data_folder
 
 FOLDERS = Path(__file__).with_name("data-folders")
 MEASURES = ("outline", "pose", "shapes", "contributions")

@@ -75,9 +75,8 @@ def test_an_upload_goes_on_through_another_web_server_and_its_deletion_reaches_e
     assert len(folders) == 3
     server.api.delete(f"recordings/{recording}/").raise_for_status()
     other.stop()
-    chore = "from webapp.server import commands, housekeeping as h; commands.set_up_django(); h.drop_stale_copies()"
     for folder in folders:  # as each launcher does once a minute
-        subprocess.run([sys.executable, "-c", chore], env=server.environment | {"MIEN_DATA_DIR": folder}, check=True)
+        in_django(server, "from webapp.server import housekeeping as h; h.drop_stale_copies()", MIEN_DATA_DIR=folder)
     assert copies() == set()
 
 
@@ -118,3 +117,35 @@ def test_the_s3_client_uses_only_what_it_is_given(tmp_path):
 def test_half_a_server_needs_the_shared_services(tmp_path):
     with pytest.raises(AssertionError, match="Set DATABASE_URL, REDIS_URL, MIEN_S3_URL, MIEN_SECRET_KEY"):
         Server(tmp_path, scaled=False).run(*MIEN, "worker")
+
+
+def in_django(server, code, **environment):
+    command = [sys.executable, "-c", f"from webapp.server.startup import set_up_django; set_up_django(); {code}"]
+    done = subprocess.run(command, env=server.environment | environment, capture_output=True, text=True, check=False)
+    return done.stdout.strip() or done.stderr
+
+
+def test_the_parts_of_an_upload_that_a_crash_cut_off_are_dropped_when_old(server):
+    code = """from datetime import timedelta; from webapp.storage import bucket
+store = bucket().bucket
+store.Object("recordings/cut/original").initiate_multipart_upload().Part(1).upload(Body=b"footage")
+for age in (3600, -3600):
+    bucket().drop_parts(timedelta(seconds=age))
+    print(len(list(store.multipart_uploads.all())))"""
+    assert in_django(server, code).split() == ["1", "0"]
+
+
+def test_the_broker_checks_the_certificate_of_redis(tmp_path):
+    key, certificate, [port] = tmp_path / "key.pem", tmp_path / "certificate.pem", services.free_ports(1)
+    make = f"req -x509 -newkey rsa:2048 -nodes -subj /CN=tests -addext subjectAltName=IP:{services.HOST}".split()
+    subprocess.run([services.program("openssl"), *make, "-keyout", key, "-out", certificate], check=True)
+    options = f"--bind {services.HOST} --port 0 --tls-port {port} --tls-auth-clients no".split()
+    command = [services.program("redis-server"), *options, "--tls-cert-file", certificate, "--tls-key-file", key]
+    server = Server(tmp_path, scaled=False, REDIS_URL=f"rediss://{services.HOST}:{port}/0")
+    wake = "from webapp.jobs.celery import wake; assert wake('quick'); print('woken')"
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.DEVNULL) as redis:
+        try:
+            wait_for(lambda: in_django(server, wake, SSL_CERT_FILE=str(certificate)) == "woken", "Redis", 60)
+            assert "certificate verify failed" in in_django(server, wake)
+        finally:
+            redis.kill()

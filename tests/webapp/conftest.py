@@ -85,9 +85,9 @@ def alert(recording):
 def run_jobs(db):
     """Does what the workers would."""
     from webapp.jobs.models import Lane
-    from webapp.jobs.running import drain
+    from webapp.jobs.running import claims, run
 
-    return lambda: drain(Lane.values)
+    return lambda: [run(claim) for claim in claims(Lane.values)]
 
 
 @pytest.fixture

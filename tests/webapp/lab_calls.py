@@ -8,7 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from tests.labelled_faces import labelled_faces
 from tests.webapp.calls import API, get
 from webapp.jobs.models import Lane
-from webapp.jobs.running import drain
+from webapp.jobs.running import claims, run
 from webapp.lab.examples import example_of
 from webapp.lab.models import Example
 from webapp.sources.models import Source
@@ -27,7 +27,8 @@ def post(client, path, form=None, status=200, **options):
 def work(client, path, form=None, **options):
     """Start a task, do it as a worker would, and return it."""
     task = post(client, path, form, 202, **options)
-    drain(Lane.values)
+    for claim in claims(Lane.values):
+        run(claim)
     return get(client, f"lab/tasks/{task['id']}/")
 
 

@@ -3,10 +3,12 @@ import os
 from datetime import timedelta
 
 import pytest
+from botocore.exceptions import ClientError
 from django.utils import timezone
 
 from tests.webapp.calls import API, get, listed, upload
 from tests.webapp.crowd import FRIGHT, claim_analysis, scripted_chunk
+from webapp import storage
 from webapp.analysis import opening, reasoning
 from webapp.jobs import queueing, running, sharing
 from webapp.jobs.models import Job, Lane
@@ -102,3 +104,20 @@ def test_a_camera_is_left_to_a_worker_that_has_fewer_but_not_for_ever(db, monkey
     assert sharing.for_worker(Job.objects.filter(claim=None), "another").count() == 2
     monkeypatch.setattr(sharing, "COURTESY_SECONDS", 0)
     assert running.claim_next([Lane.LIVE]).job.arguments == {"source": 2}
+
+
+def meet_a_busy_bucket(claim):
+    raise ClientError({"Error": {"Code": "SlowDown"}, "ResponseMetadata": {"HTTPStatusCode": 503}}, "GetObject")
+
+
+def test_a_busy_bucket_costs_no_attempt(db):
+    Job.objects.create(handler=f"{__name__}.meet_a_busy_bucket", arguments={}, lane=Lane.QUICK)
+    running.run(running.claim_next([Lane.QUICK]))
+    assert Job.objects.values_list("claim", "attempts").get() == (None, 0)
+
+
+def test_a_file_that_is_stored_for_a_job_that_was_lost_goes_again(db, photo):
+    with pytest.raises(running.ClaimLost), storage.storing(photo, "recordings/lost/playback.mp4"):
+        assert storage.names_in("recordings/lost")
+        raise running.ClaimLost
+    assert not storage.names_in("recordings/lost")

@@ -3,6 +3,7 @@
 import io
 import time
 from contextlib import contextmanager
+from datetime import timedelta
 from fractions import Fraction
 from functools import cache
 
@@ -231,3 +232,16 @@ def test_an_alert_outlives_an_outage_in_which_its_recording_was_completed(api, r
     watch.close()
     run_jobs()
     assert (alerts_by_recording(), Delivery.objects.count()) == ([["fear"], ["anger"]], 2)
+
+
+def test_an_event_in_the_margin_of_another_recording_is_not_raised_again(api, run_jobs):
+    long_fright, anger = group({12: "fear", 70: "neutral"}), group({72: "anger", 76: "neutral"}, x=15)
+    ScriptedWatch(long_fright + anger, 100).play_until(100)
+    run_jobs()
+    first, second = Recording.objects.order_by("pk")
+    second.started_at = first.started_at + timedelta(seconds=60)  # as it would be in real time
+    second.save()
+    api.patch(f"{API}/sources/{first.source_id}/", {"sensitivity": 0.6})
+    run_jobs()
+    assert not Recording.objects.filter(analysis__outdated=True).exists()
+    assert alerts_by_recording() == [["fear"], ["anger"]]

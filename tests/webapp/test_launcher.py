@@ -65,3 +65,12 @@ def test_a_wrong_setting_is_named(tmp_path, name):
 def test_the_command_imports_no_server_library():
     check = "import sys, webapp.cli; sys.exit(bool({'django', 'celery'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", check], cwd=ROOT, check=False).returncode == 0
+
+
+def test_neither_the_folders_name_nor_another_programs_celery_settings_matter(tmp_path, photo):
+    odd, elsewhere = tmp_path / "100%25 ; data?", tmp_path / "elsewhere.sqlite3"
+    odd.mkdir()
+    with running_server(scaled=False, MIEN_DATA_DIR=str(odd), CELERY_BROKER_URL=f"sqlite:///{elsewhere}") as server:
+        assert server.wait(server.upload(photo))["status"] == "done"
+    assert (odd / "broker.sqlite3").exists()
+    assert sorted(tmp_path.iterdir()) == sorted([odd, photo])

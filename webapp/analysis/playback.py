@@ -4,7 +4,7 @@ from emotions.media.copies import write_h264
 from webapp.jobs.running import Claim
 from webapp.recordings.footage import open_footage
 from webapp.recordings.models import Playback, Recording
-from webapp.storage import link_into_storage, scratch_file
+from webapp.storage import scratch_file, storing
 from webapp.updates import announce
 
 FRAME_RATE = 30
@@ -14,8 +14,8 @@ def copy(claim: Claim, recording: int) -> None:
     row = Recording.objects.get(pk=recording)
     with scratch_file("playback.mp4") as path:
         write_h264(claim.through(open_footage(row).frames(FRAME_RATE)), path)
-        with claim.finishing():
-            row.playback, row.playback_copy = Playback.READY, link_into_storage(path, f"{row.folder}/playback.mp4")
+        with storing(path, f"{row.folder}/playback.mp4") as stored_as, claim.finishing():
+            row.playback, row.playback_copy = Playback.READY, stored_as
             row.save(update_fields=["playback", "playback_copy"])
             announce.recording_changed(row)
 

@@ -1,10 +1,10 @@
 """From what was seen to stored readings, flags and a storyboard, announced as they come."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 
-from emotions.events.flags import FlagSettings
+from emotions.events.flags import Flag, FlagSettings
 from emotions.reasoning import Reasoner
 from emotions.seeing import Chunk
 from webapp.analysis import scheduling
@@ -41,7 +41,7 @@ def reason(claim: Claim, analysis: int, chunks: Iterable[Chunk]) -> None:
             stored = recording.current.chunks.create(start=chunk.start, end=chunk.end, **content)
             row.update(progress=progress, analysed_until=until)
             announce.readings_added(recording, [stored])
-            announce.flags_changed(recording, flagging.store(recording, update.flags))
+            store_flags(recording, update.flags)
             announce.recording_changed(recording)
         if (began := time.monotonic()) >= overview_due:
             store_overview(claim, recording)
@@ -49,7 +49,7 @@ def reason(claim: Claim, analysis: int, chunks: Iterable[Chunk]) -> None:
 
     closed = reasoner.finish()
     with claim.writing():
-        announce.flags_changed(recording, flagging.store(recording, closed))
+        store_flags(recording, closed)
         flagging.forget_unraised(recording)
         recording.duration, recording.truncated = reasoner.media.duration, reasoner.media.truncated
         recording.save(update_fields=["duration", "truncated"])
@@ -57,6 +57,10 @@ def reason(claim: Claim, analysis: int, chunks: Iterable[Chunk]) -> None:
     with claim.finishing():
         row.update(progress=1)
         scheduling.end(recording, Status.DONE)
+
+
+def store_flags(recording: Recording, flags: Sequence[Flag]) -> None:
+    announce.flags_changed(recording, flagging.store(recording, flagging.without_repeats(recording, flags)))
 
 
 def present_settings(recording: Recording) -> FlagSettings:

@@ -37,7 +37,7 @@ def apply(claim: Claim, recording: Recording, settings: FlagSettings) -> None:
     flagger.finish()
     with claim.writing():
         recording.flags.update(current=False)
-        flagging.store(recording, flagger.flags)
+        flagging.store(recording, flagging.without_repeats(recording, flagger.flags))
         flagging.forget_unraised(recording)
         announce.flags_replaced(recording)
     reasoning.store_overview(claim, recording)

@@ -13,9 +13,7 @@ from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.request import Request
 
 from webapp.server.sendfile import send_file_header
-from webapp.storage import local_path
-
-BLOCK_BYTES = 2**20
+from webapp.storage import BLOCK_BYTES, local_path
 
 
 class IgnoreAcceptHeader(DefaultContentNegotiation):

@@ -6,7 +6,7 @@ from zipfile import BadZipFile, ZipFile
 import click
 
 from emotions.errors import InputError
-from webapp.server.commands import data_folder_to_ourselves, open_data_folder, reach_services, set_up_django
+from webapp.server.startup import data_folder_to_ourselves, open_data_folder, reach_services, set_up_django
 
 
 @click.command()

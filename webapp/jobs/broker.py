@@ -4,14 +4,16 @@ from queue import Empty
 from typing import Any
 
 from kombu.transport import sqlalchemy
-from sqlalchemy import Engine, event
+from sqlalchemy import URL, Engine, create_engine, event
 
 IS_WAITING = "SELECT 1 FROM kombu_message m JOIN kombu_queue q ON q.id = queue_id WHERE q.name = ? AND visible LIMIT 1"
 
 
 class Channel(sqlalchemy.Channel):
     def _engine_from_config(self) -> Engine:
-        engine = super()._engine_from_config()
+        # The file is not part of the broker's URL, in which a path's ; ? and % would have a meaning.
+        file = URL.create("sqlite", database=self.connection.client.transport_options["file"])
+        engine = create_engine(file, connect_args={"timeout": 30}, max_overflow=-1)
         # A message only wakes a worker, and the sweeper repeats it, so none needs to survive a power cut.
         pragmas = "PRAGMA journal_mode=WAL; PRAGMA synchronous=OFF"
         event.listen(engine, "connect", lambda connection, _: connection.executescript(pragmas))

@@ -1,6 +1,5 @@
 """Adding jobs, and putting back those whose worker has gone."""
 
-import logging
 from collections import Counter
 from collections.abc import Sequence
 from datetime import timedelta
@@ -8,15 +7,12 @@ from datetime import timedelta
 from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
-from kombu.exceptions import OperationalError
 
-from webapp.jobs.celery import work
+from webapp.jobs import celery
 from webapp.jobs.models import Job, Lane
 
 SILENCE = timedelta(seconds=20)
 MOST_WAKE_UPS = 16
-
-log = logging.getLogger(__name__)
 
 
 def enqueue(jobs: Sequence[Job]) -> None:
@@ -28,12 +24,10 @@ def enqueue(jobs: Sequence[Job]) -> None:
 def wake(waiting: Counter[str]) -> None:
     if waiting[Lane.QUICK] and Job.objects.filter(lane=Lane.QUICK)[1:].exists():
         waiting[Lane.LONG.value] += waiting[Lane.QUICK]
-    try:
-        for lane, count in waiting.items():
-            for _ in range(min(count, MOST_WAKE_UPS)):
-                work.apply_async([lane], queue=lane)
-    except OperationalError as error:
-        log.warning("No worker could be woken, and the sweeper will try again: %s", error)
+    for lane, count in waiting.items():
+        for _ in range(min(count, MOST_WAKE_UPS)):
+            if not celery.wake(lane):
+                return
 
 
 def release_from(worker: str, *, at_fault: bool) -> None:

@@ -166,13 +166,14 @@ def put_back(claim: Claim) -> None:
             connection.close()
 
 
-def drain(lanes: Sequence[str]) -> None:
+def claims(lanes: Sequence[str]) -> Iterator[Claim]:
+    """One job after another, until none waits. The caller runs each."""
     while True:
         with _claiming:
             if not (claim := claim_next(lanes)):
                 return
             _held.add(claim)
-        run(claim)
+        yield claim
 
 
 def keep_claims_alive() -> None:

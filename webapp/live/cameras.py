@@ -173,7 +173,6 @@ class Watcher:
 
 
 def watch(claim: Claim, source: int) -> None:
-    leases.wake_the_next()
     Watcher(claim, source).run()
 
 

@@ -1,6 +1,5 @@
 """The recording around live alerts. It exists from the moment of the first, and grows until its video is made."""
 
-import hashlib
 import math
 import os
 import uuid
@@ -8,6 +7,7 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import asdict, replace
 from datetime import datetime
+from functools import partial
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -20,18 +20,17 @@ from emotions.media.base import Frame, MediaInfo
 from emotions.media.packets import Packet, needed_from
 from emotions.media.streams import KEY_FRAME_PATIENCE
 from emotions.readings import Readings
-from webapp.analysis import opening, reasoning, scheduling
+from webapp.analysis import opening
 from webapp.analysis.classifier import model_of
+from webapp.jobs.celery import wake
 from webapp.jobs.models import Job, Lane
 from webapp.jobs.running import Claim, worker_name
-from webapp.live import leases
 from webapp.live.kept_video import PACKETS_AT_ONCE, KeptVideo
 from webapp.live.models import KeptPacket
 from webapp.recordings import chunks
-from webapp.recordings.models import Analysis, MediaKind, Playback, Recording, Status
+from webapp.recordings.models import Analysis, MediaKind, Recording, Status
 from webapp.results import pictures
 from webapp.review import flagging
-from webapp.storage import link_into_storage, scratch_file
 from webapp.updates import announce
 
 MARGIN = 10.0  # seconds kept before and after an alert
@@ -133,7 +132,7 @@ class Clip:
                 saved = self._store(saved)
             if self.is_whole or not is_ours:
                 saved.claim.row().update(claim=None, heartbeat=None)
-                transaction.on_commit(leases.wake_the_next, robust=True)
+                transaction.on_commit(partial(wake, Lane.LIVE.value), robust=True)
         if not is_ours:
             return self._rest(saved)
         self._saved, self._lead_in, self._unsaved = saved, lead_in(self._lead_in, self._unsaved), []
@@ -155,6 +154,7 @@ class Clip:
             sha256=uuid.uuid4().hex,  # until there is a file, it is the duplicate of none
             uploaded_by=origin.by,
             started_at=started_at,
+            kept_live=True,
             kind=MediaKind.VIDEO,
             width=self.info.width,
             height=self.info.height,
@@ -168,8 +168,8 @@ class Clip:
         recording.save(update_fields=["analysis"])
         model_of(recording)  # notes which model this is, for explanations
         job = Job.objects.create(
-            handler="webapp.live.clips.complete",
-            on_failure="webapp.live.clips.fail",
+            handler="webapp.live.completion.complete",
+            on_failure="webapp.live.completion.fail",
             arguments={"recording": recording.pk, "analysis": recording.analysis_id},
             subject=f"playback:{recording.pk}",
             lane=Lane.LIVE,  # the others can be busy for hours
@@ -215,30 +215,3 @@ class Clip:
                 chunk = analysis.chunks.create(start=start, end=end, summary=summary, readings=part.to_bytes())
                 announce.readings_added(saved.recording, [chunk])
         return (open_second,)
-
-
-def complete(claim: Claim, recording: int, analysis: int) -> None:
-    """Make the video of the kept frames. The readings and flags are those of the live watch; none is raised twice."""
-    row = Recording.objects.select_related("analysis").get(pk=recording)
-    video = KeptVideo(row)
-    if row.analysis_id == analysis:
-        reasoning.store_overview(claim, row)
-    with scratch_file("kept.mp4") as path:
-        video.write(path)
-        with path.open("rb") as file:
-            row.sha256, row.size = hashlib.file_digest(file, "sha256").hexdigest(), path.stat().st_size
-        stored_as = link_into_storage(path, f"{row.folder}/original-0000")
-    with claim.finishing():
-        row.originals.create(name=row.name, sha256=row.sha256, stored_as=stored_as)
-        row.playback = Playback.READY
-        row.save(update_fields=["sha256", "size", "playback"])
-        video.rows.delete()
-        if Analysis.objects.filter(pk=analysis, status=Status.RUNNING).update(progress=1):
-            scheduling.end(row, Status.DONE)
-        announce.recording_changed(row)
-
-
-def fail(sentence: str, recording: int, analysis: int) -> None:
-    """The kept frames stay, and with them the alert's pictures."""
-    Recording.objects.filter(pk=recording).update(playback=Playback.FAILED)
-    scheduling.end(Recording.objects.get(pk=recording), Status.FAILED, sentence)

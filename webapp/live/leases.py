@@ -1,7 +1,5 @@
 """Each camera and each folder is one job that never ends. The claim on that job is the lease."""
 
-from collections import Counter
-
 from webapp.jobs import queueing
 from webapp.jobs.models import Job, Lane
 
@@ -17,9 +15,3 @@ def start(module: str, source: int) -> None:
 
 def stop(module: str, source: int) -> None:
     Job.objects.filter(subject=f"{module}:{source}").delete()
-
-
-def wake_the_next() -> None:
-    """The sweeper wakes one thread, and that will never come back for a second job."""
-    if Job.objects.filter(lane=Lane.LIVE, claim=None).exists():
-        queueing.wake(Counter([Lane.LIVE.value]))

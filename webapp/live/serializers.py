@@ -4,7 +4,7 @@ from typing import Any
 from rest_framework import serializers
 
 from emotions.errors import InputError
-from webapp.api.fields import box_field, integers
+from webapp.api.fields import LARGEST_ID, box_field, integers
 from webapp.live import addresses, folders
 from webapp.live.models import Camera, CameraState, WatchedFolder
 
@@ -113,7 +113,10 @@ def live_view(camera: Camera, anonymous: bool) -> dict[str, Any]:
 class TrialSerializer(serializers.Serializer):
     stream_url = AddressField()
     source = serializers.IntegerField(  # type: ignore[assignment]
-        min_value=1, max_value=2**62, required=False, help_text="The source whose stored password stands for `***`."
+        min_value=1,
+        max_value=LARGEST_ID,
+        required=False,
+        help_text="Whose stored password stands for `***`.",
     )
     anonymous = serializers.BooleanField(default=False)
 

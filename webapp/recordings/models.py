@@ -56,6 +56,7 @@ class Recording(models.Model):
     uploaded_by = models.CharField(max_length=150)
     created_at = models.DateTimeField(default=timezone.now)
     filed_at = models.DateTimeField(default=timezone.now, help_text="When it came to its present source.")
+    kept_live = models.BooleanField(default=False, help_text="It was kept from a camera, and may overlap others.")
     analysis = models.OneToOneField("Analysis", models.SET_NULL, null=True, related_name="+")
 
     # Known once a worker has opened the file.

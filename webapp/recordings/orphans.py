@@ -1,13 +1,14 @@
 """Files are stored before their recording is. A crash in between must not leave footage that nobody can delete."""
 
 import time
+from datetime import timedelta
 from uuid import UUID
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
 from webapp.recordings.models import Recording
-from webapp.storage import delete_folder, names_in
+from webapp.storage import bucket, delete_folder, names_in
 
 MARKS = "arriving"
 LONGEST_ARRIVAL_SECONDS = 24 * 3600
@@ -26,3 +27,5 @@ def remove() -> None:
             if not Recording.objects.filter(folder_name=folder_name).exists():
                 delete_folder(Recording(folder_name=UUID(folder_name)).folder)
             default_storage.delete(name)
+    if bucket():
+        bucket().drop_parts(timedelta(seconds=LONGEST_ARRIVAL_SECONDS))

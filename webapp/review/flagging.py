@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
+from datetime import timedelta
 
 from emotions.events import flags as engine
 from webapp.alerts import outbox
@@ -12,6 +13,7 @@ from webapp.review.models import Flag
 SAME_NAME = ("number", "kind", "start", "end", "raised_at", "expression", "strength", "sentence", "tracks")
 STORED = (*SAME_NAME, "box", "evidence", "alert", "ongoing", "current")
 SAME_PLACE = 0.5
+LONGEST_KEPT = timedelta(minutes=6)
 
 
 def store(recording: Recording, flags: Sequence[engine.Flag]) -> list[Flag]:
@@ -34,6 +36,25 @@ def store(recording: Recording, flags: Sequence[engine.Flag]) -> list[Flag]:
         row.save(update_fields=STORED if row.pk else None)
     outbox.flags_raised(recording, risen)
     return stored
+
+
+def without_repeats(recording: Recording, flags: Sequence[engine.Flag]) -> Sequence[engine.Flag]:
+    """The margins of a kept recording may show a neighbour's event. That stays with the recording that has it."""
+    start = recording.started_at
+    if not (recording.kept_live and start and any(flag.is_alert for flag in flags)):
+        return flags
+    near = (start - LONGEST_KEPT, start + LONGEST_KEPT)
+    kept = Recording.objects.filter(source=recording.source_id, kept_live=True, started_at__range=near)
+    offsets = {pk: (other - start).total_seconds() for pk, other in kept.values_list("pk", "started_at")}
+    rows = list(Flag.objects.filter(recording__in=offsets, alert=True).defer("evidence"))
+    for row in rows:
+        row.start, row.end = (t + offsets[row.recording_id] for t in (row.start, row.end))
+
+    def is_ours(flag: engine.Flag) -> bool:
+        holders = {row.recording_id for row in rows if is_same_event(flag, row)}
+        return not holders or recording.pk in holders
+
+    return list(filter(is_ours, flags))
 
 
 def pair_up(flags: Sequence[engine.Flag], earlier: Sequence[Flag]) -> dict[int, Flag]:

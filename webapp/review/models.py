@@ -55,6 +55,7 @@ class Flag(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
 
     objects: ClassVar[FlagManager] = FlagManager()
+    recording_id: int
     verdicts: "models.Manager[Verdict]"
 
     class Meta:

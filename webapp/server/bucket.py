@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import closing
+from datetime import timedelta
 from functools import cached_property
 from typing import Any
 
@@ -11,6 +12,7 @@ from botocore.config import Config
 from botocore.credentials import CredentialResolver
 from botocore.exceptions import ClientError
 from botocore.session import Session
+from django.utils import timezone
 from storages.backends.s3 import S3Storage
 
 # Left alone, boto3 looks for keys and addresses in AWS_* variables, in ~/.aws and at a cloud's metadata address.
@@ -55,6 +57,13 @@ class Bucket(S3Storage):
             elsewhere = self.region_name not in (None, "", "us-east-1")
             place = {"CreateBucketConfiguration": {"LocationConstraint": self.region_name}} if elsewhere else {}
             self.bucket.create(**place)
+
+    def drop_parts(self, older_than: timedelta) -> None:
+        """A large file goes up in parts. After a crash they stay, in no listing and out of reach of a deletion."""
+        for upload in self.bucket.multipart_uploads.all():
+            times = [part.last_modified for part in upload.parts.all()]
+            if times and timezone.now() - max(times) > older_than:
+                upload.abort()
 
     def names(self, prefix: str) -> Iterator[str]:
         return (found.key for found in self.bucket.objects.filter(Prefix=prefix))

@@ -16,7 +16,7 @@ DEADLOCK = "40P01"  # PostgreSQL's code
 DEADLOCK_TRIES = 3
 UNREACHABLE = {
     "redis.exceptions": ("ConnectionError", "TimeoutError"),
-    "botocore.exceptions": ("ConnectionError", "HTTPClientError"),
+    "botocore.exceptions": ("ConnectionError", "HTTPClientError", "IncompleteReadError"),
 }
 
 log = logging.getLogger(__name__)
@@ -35,12 +35,20 @@ def is_deadlock(error: BaseException) -> bool:
     return getattr(error.__cause__, "sqlstate", None) == DEADLOCK
 
 
+def is_busy_bucket(error: BaseException) -> bool:
+    """S3 answers 500, 503 or 429 when it is starting or overloaded, for longer than boto3 tries."""
+    reply = getattr(error, "response", None)
+    status = reply.get("ResponseMetadata", {}).get("HTTPStatusCode", 0) if isinstance(reply, dict) else 0
+    return status in (429, 500, 502, 503, 504)
+
+
 def is_outage(error: BaseException) -> bool:
     if isinstance(error, OperationalError | InterfaceError):
         return sqlite_code(error) in (None, sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
     # A library that was never imported, as in the embedded shape, has raised nothing.
     loaded = [(sys.modules[module], names) for module, names in UNREACHABLE.items() if module in sys.modules]
-    return is_full_disk(error) or isinstance(error, tuple(getattr(m, name) for m, names in loaded for name in names))
+    unreachable = tuple(getattr(module, name) for module, names in loaded for name in names)
+    return is_full_disk(error) or is_busy_bucket(error) or isinstance(error, unreachable)
 
 
 class AnswerOutages(MiddlewareMixin):

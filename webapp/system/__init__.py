@@ -1,1 +1,1 @@
-"""Health, metrics, backup and restore."""
+"""Health and metrics."""

@@ -3,7 +3,6 @@
 import logging
 
 from django.conf import settings
-from django.core.cache import cache
 from django.db import connection
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.cache import never_cache
@@ -19,11 +18,18 @@ def ask_database() -> None:
         cursor.execute("SELECT 1")
 
 
+def ask_redis() -> None:
+    from redis import Redis  # only the scaled shape has it
+
+    with Redis.from_url(settings.REDIS_URL, socket_connect_timeout=5, socket_timeout=5) as server:
+        server.ping()
+
+
 def services() -> dict[str, bool]:
     """Which of them answer."""
     probes = {"database": ask_database}
     if settings.REDIS_URL:
-        probes["redis"] = lambda: cache.get("ready")
+        probes["redis"] = ask_redis
     if bucket():
         probes["bucket"] = bucket().probe
     answers = {}

@@ -24,11 +24,10 @@ from webapp.api.errors import Refusal, conflict
 from webapp.recordings import library
 from webapp.recordings.models import Recording, Status
 from webapp.sources.models import Source
-from webapp.storage import delete_folder, names_in, require_room_for
+from webapp.storage import BLOCK_BYTES, delete_folder, names_in, require_room_for
 from webapp.uploads import pieces
 from webapp.uploads.models import Upload
 
-BLOCK_BYTES = 2**20
 KEPT_FOR = timedelta(days=7)
 MOST_HASHES = 1000
 
