@@ -56,11 +56,15 @@ def test_any_other_address_is_refused_and_not_quoted(api, url):
         assert "s3cret" not in reply.text
 
 
-@given(st.text(st.characters(codec="utf-8"), min_size=1))
+@given(st.text(st.characters(codec="utf-8"), min_size=1, max_size=10))
 def test_any_password_is_kept_and_hidden(password):
     url = addresses.checked(f"rtsp://guard:{quote(password, safe='@#:')}@cam/main")
     assert unquote(urlsplit(url).password) == password
     assert addresses.masked(url) == "rtsp://guard:***@cam/main"
+
+
+def test_a_password_that_ffmpeg_would_cut_short_is_refused(api, gate):
+    assert "too long" in change(api, gate, f"rtsp://guard:{'x' * 130}@127.0.0.1:9/main").json()["error"]
 
 
 def test_the_stored_password_follows_a_new_path_but_no_other_host(api, gate):

@@ -97,9 +97,9 @@ def changes_of(visit: Visit, response: HttpResponse) -> Iterator[tuple[str, Subj
         action, subject = Action.ADDED, Subject.of(made)
     else:
         subject = next(iter(visit.subjects), Subject())
-        action = Action.CHANGED if subject.kind else Action.RAN
-    is_whole = len(steps) == 1 or action == Action.ADDED or bool(ONE_ROW.fullmatch(visit.request.path))
-    words = [] if is_whole else [" ".join(steps[1:] if subject.kind else steps)]
+        action = Action.CHANGED if subject.kind and response.status_code != 202 else Action.RAN
+    is_whole = action == Action.ADDED or bool(ONE_ROW.fullmatch(visit.request.path))
+    words = [] if is_whole else [" ".join(steps if action == Action.RAN else steps[1:])]
     if steps[-1] == "delete":
         action = Action.DELETED
     elif steps[-1] == "verdict":
@@ -108,7 +108,7 @@ def changes_of(visit: Visit, response: HttpResponse) -> Iterator[tuple[str, Subj
         action = Action.DELETED if action == Action.RAN or is_whole else Action.CHANGED
         words = [f"{word} removed" for word in words]
     fields = [field for field in fields_of(sent, reply) if field not in words]
-    yield action, subject, ", ".join([*words, *fields])
+    yield action, subject, ", ".join(filter(None, [*words, *fields]))
 
 
 def form_of(response: HttpResponse) -> Mapping[str, Any]:

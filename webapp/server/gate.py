@@ -6,6 +6,7 @@ import re
 from channels.db import database_sync_to_async
 from django.conf import settings
 from rest_framework.exceptions import APIException, NotAuthenticated, PermissionDenied
+from rest_framework.permissions import SAFE_METHODS
 from starlette.datastructures import Headers
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -34,17 +35,26 @@ def require_uploader(headers: Headers) -> None:
         raise PermissionDenied(f"This needs the {Role.REVIEWER} role.")
 
 
-def keep_what_arrived(receive: Receive) -> Receive:
-    """Makes a lost connection look like the end of the body, so that a resumable upload goes on from there."""
+def to_the_end(receive: Receive) -> Receive:
+    """Django cancels a view whose caller has gone. A change must be finished, and entered in the audit log."""
     ended = False
 
-    async def forgiving() -> Message:
+    async def deaf_after_the_body() -> Message:
         nonlocal ended
         if ended:
-            await asyncio.Future()  # Django listens on, and would cancel the view at a disconnect
+            await asyncio.Future()
         message = await receive()
         ended = not message.get("more_body")
-        return {"type": "http.request", "body": message.get("body", b""), "more_body": not ended}
+        return message
+
+    return deaf_after_the_body
+
+
+def keep_what_arrived(receive: Receive) -> Receive:
+    """Makes a lost connection look like the end of the body, so that a resumable upload goes on from there."""
+
+    async def forgiving() -> Message:
+        return {**await receive(), "type": "http.request"}
 
     return forgiving
 
@@ -80,7 +90,8 @@ def gate(app: ASGIApp) -> ASGIApp:
             if is_upload and not is_piece and "content-length" not in headers:
                 raise Refusal(411, "length_required", "Send Content-Length, or use a resumable upload.")
             check_size(int(headers.get("content-length", 0)))
-            await app(scope, keep_what_arrived(counting) if is_piece else counting, send)
+            body = keep_what_arrived(counting) if is_piece else counting
+            await app(scope, body if scope["method"] in SAFE_METHODS else to_the_end(body), send)
         except APIException as refusal:
             extra = {"WWW-Authenticate": "Bearer"} if refusal.status_code == 401 else {}
             await JSONResponse(describe(refusal), refusal.status_code, extra)(scope, receive, send)
