@@ -8,7 +8,7 @@ import { IconButton } from "@/ui/IconButton";
 import { MoreRows } from "@/ui/MoreRows";
 import rows from "@/ui/Rows.module.css";
 import { Loaded } from "@/ui/states";
-import { count } from "@/ui/words";
+import { count, dotted } from "@/ui/words";
 import { type Delivery, type Target, useDeliveries, useResend } from "./queries";
 
 const STATUSES: Record<Delivery["status"], [string, LucideIcon]> = {
@@ -41,7 +41,7 @@ function DeliveryRow({ delivery, target }: { delivery: Delivery; target?: Target
           )}
         </Text>
         <Text size="xs" c="dimmed" title={delivery.message_id}>
-          {[...facts, tries > 1 && count(tries, "try", "tries")].filter(Boolean).join(" · ")}
+          {dotted([...facts, tries > 1 && count(tries, "try", "tries")])}
         </Text>
         {error && (
           <Text size="xs">

@@ -1,6 +1,6 @@
 import type { Source } from "@/api/types";
 import { KINDS } from "@/flags/wording";
-import { count, percent } from "@/ui/words";
+import { count, dotted, percent } from "@/ui/words";
 import type { Rule } from "./queries";
 
 export type Topic = Rule["kinds"][number];
@@ -39,7 +39,7 @@ export function period(seconds: number): string {
 export function describeRule(rule: Rule, sources: Pick<Source, "id" | "name">[]): string {
   const names = sources.filter(({ id }) => rule.sources.includes(id)).map(({ name }) => name);
   const days = DAYS.filter((_, index) => rule.days.includes(index + 1));
-  return [
+  return dotted([
     rule.kinds.map((kind) => TOPICS[kind]).join(", "),
     rule.every_source ? "every source" : names.join(", ") || "no source",
     rule.min_strength && `strength ${percent(rule.min_strength)} or more`,
@@ -47,9 +47,7 @@ export function describeRule(rule: Rule, sources: Pick<Source, "id" | "name">[])
     rule.from_time && `${rule.from_time.slice(0, 5)} to ${rule.until_time?.slice(0, 5)}`,
     rule.quiet_seconds && `then quiet for ${period(rule.quiet_seconds)}`,
     rule.picture !== "none" && `with a ${PICTURES[rule.picture].toLowerCase()}`,
-  ]
-    .filter(Boolean)
-    .join(" · ");
+  ]);
 }
 
 /** Why a rule cannot be saved. */

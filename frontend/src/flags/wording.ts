@@ -1,6 +1,7 @@
 import { withQuery } from "@/api/client";
 import type { Flag } from "@/api/types";
 import { dayAndTime, elapsed } from "@/time/format";
+import { dotted } from "@/ui/words";
 
 export const KINDS: Record<Flag["kind"], string> = {
   group_shift: "Group shift",
@@ -15,4 +16,4 @@ const whenOf = (flag: Flag) => (flag.started_at ? dayAndTime(flag.started_at) : 
 
 export const linkTo = (flag: Flag) => withQuery(`/recordings/${flag.recording}`, { t: flag.raised_at, flag: flag.id });
 
-export const placeAndTime = (flag: Flag) => [flag.source_name, flag.recording_name, whenOf(flag)].join(" · ");
+export const placeAndTime = (flag: Flag) => dotted([flag.source_name, flag.recording_name, whenOf(flag)]);

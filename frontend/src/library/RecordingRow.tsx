@@ -7,6 +7,7 @@ import { dayAndTime } from "@/time/format";
 import { ActionMenu } from "@/ui/ActionMenu";
 import { Picture } from "@/ui/Picture";
 import rows from "@/ui/Rows.module.css";
+import { dotted } from "@/ui/words";
 import { extentOf } from "./facts";
 import classes from "./RecordingRow.module.css";
 import { Status } from "./Status";
@@ -51,9 +52,12 @@ export const RecordingRow = memo(function RecordingRow({ recording, selected, on
         </Text>
         <Text size="xs" c={recording.error ? "var(--mien-alert)" : "dimmed"}>
           {recording.error ??
-            [recording.source_name, when, recording.truncated && "cut short", recording.duplicate_of && "a duplicate"]
-              .filter(Boolean)
-              .join(" · ")}
+            dotted([
+              recording.source_name,
+              when,
+              recording.truncated && "cut short",
+              recording.duplicate_of && "a duplicate",
+            ])}
         </Text>
       </div>
       <div style={{ gridArea: "strip" }} className={classes.strip}>

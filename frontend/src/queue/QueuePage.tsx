@@ -4,7 +4,7 @@ import { Undo2 } from "lucide-react";
 import { useState } from "react";
 import { useNavigate } from "react-router";
 import { AlarmMenu } from "@/alerts/AlarmMenu";
-import type { FlagStatus } from "@/api/types";
+import type { Flag, FlagStatus } from "@/api/types";
 import { FlagPicture, MOMENTS } from "@/flags/FlagPicture";
 import { FlagRow } from "@/flags/FlagRow";
 import { FlagSummary } from "@/flags/FlagSummary";
@@ -34,23 +34,29 @@ export default function QueuePage() {
     source: Number(address.source) || undefined,
   });
   const statusOf = useStatusOf();
-  const alerts = list.data?.filter((flag) => statusOf(flag) === status) ?? [];
+  const listed = list.data?.filter((flag) => statusOf(flag) === status) ?? [];
   const wide = useMediaQuery("(width >= 62em)", true, { getInitialValueInEffect: false });
   const navigate = useNavigate();
   const judge = useJudge();
 
   // The selection stays on its alert when others arrive, and on its place in the list when its alert leaves.
   const [cursor, setCursor] = useState({ id: 0, place: 0 });
-  const [undone, setUndone] = useState(0);
-  const found = alerts.findIndex(({ id }) => id === undone) + 1 || alerts.findIndex(({ id }) => id === cursor.id) + 1;
-  const place = found ? found - 1 : Math.min(cursor.place, alerts.length - 1);
+  // An alert whose verdict is undone is back at once, before the list has been fetched again.
+  const [undone, setUndone] = useState<Flag>();
+  const awaited = undone && statusOf(undone) === status && !listed.some(({ id }) => id === undone.id);
+  if (undone && !awaited) setUndone(undefined);
+  const alerts = awaited ? listed.toSpliced(cursor.place, 0, undone) : listed;
+  const found = alerts.findIndex(({ id }) => id === cursor.id);
+  const place = found >= 0 ? found : Math.min(cursor.place, alerts.length - 1);
   const selected = alerts.at(place);
   if (selected && (selected.id !== cursor.id || place !== cursor.place)) setCursor({ id: selected.id, place });
-  if (selected && selected.id === undone) setUndone(0);
 
   const select = (place: number) => alerts[place] && setCursor({ id: alerts[place].id, place });
   const give = (status: FlagStatus) => selected && judge({ id: selected.id, status });
-  const { undo, canUndo } = useUndo((flag) => setUndone(flag.status === status ? flag.id : 0));
+  const { undo, canUndo } = useUndo((flag) => {
+    setUndone(flag);
+    setCursor((cursor) => (flag.status === status ? { ...cursor, id: flag.id } : cursor));
+  });
 
   useShortcuts("Queue", [
     { keys: ["j", "ArrowDown"], label: "Next alert", run: () => select(place + 1), repeats: true },

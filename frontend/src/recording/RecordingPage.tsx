@@ -53,7 +53,7 @@ function RecordingView({ recording }: { recording: Recording }) {
   const about = (
     <>
       <Anchor component={Link} to={`/sources/${source}`} inherit c="inherit" underline="always">
-        {source_name}
+        <bdi>{source_name}</bdi>
       </Anchor>
       {kind && ` · ${extentOf(recording) ?? "video"} · ${width}×${height}`}
       {(started_at || (kind && editable)) && (

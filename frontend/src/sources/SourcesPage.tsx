@@ -8,7 +8,7 @@ import { Page } from "@/ui/Page";
 import { Picture } from "@/ui/Picture";
 import rows from "@/ui/Rows.module.css";
 import { Empty, Loaded } from "@/ui/states";
-import { count, percent } from "@/ui/words";
+import { count, dotted, percent } from "@/ui/words";
 import { AddSource } from "./AddSource";
 import { useSources } from "./queries";
 
@@ -37,7 +37,7 @@ function SourceRow({ source }: { source: Source }) {
             </Link>
           </Text>
           <Text size="xs" c="dimmed">
-            {facts.filter(Boolean).join(" · ")}
+            {dotted(facts)}
           </Text>
         </Box>
         {source.camera && <Health camera={source.camera} />}

@@ -4,6 +4,15 @@ export const capitalised = (text: string) => text.charAt(0).toUpperCase() + text
 
 export const percent = (share: number) => `${Math.round(share * 100)}%`;
 
+const RIGHT_TO_LEFT = /[\u0590-\u08ff]/;
+
+/** A line of facts. A name that runs from the right is set apart, or it would pull the next one's figures over. */
+export const dotted = (facts: (string | number | false | null | undefined)[]) =>
+  facts
+    .filter(Boolean)
+    .map((fact) => (RIGHT_TO_LEFT.test(String(fact)) ? `\u2068${fact}\u2069` : fact))
+    .join(" · ");
+
 export function fileSize(bytes: number): string {
   const power = Math.min(3, Math.floor(Math.log10(Math.max(1, bytes)) / 3));
   const unit = ["byte", "kilobyte", "megabyte", "gigabyte"][power];
