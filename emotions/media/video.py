@@ -2,7 +2,7 @@
 
 import contextlib
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -26,6 +26,8 @@ _FORMATS = (
 )
 _INDEXED = ("mov", "matroska")  # every frame has a true stamp, and can be sought
 _UNREADABLE = "This video is damaged, or in an encoding that Mien cannot read."
+
+Wanted = Callable[[float], bool]
 
 
 class Video(Media):
@@ -59,8 +61,11 @@ class Video(Media):
     def frames(
         self, rate: float | None, start: float = 0.0, end: float = math.inf, progress: Progress | None = None
     ) -> Iterator[Frame]:
+        def is_sampled(t: float) -> bool:
+            return tick_of(t, rate or 1) != tick_of(t - self._step, rate or 1)
+
         converter, last_tick = VideoReformatter(), -1
-        for t, frame in self._timed(start, progress or Progress(), rate):
+        for t, frame in self._timed(start, progress or Progress(), is_sampled if rate else None):
             if t >= end:
                 return
             if t >= start and (rate is None or tick_of(t, rate) > last_tick):
@@ -71,7 +76,7 @@ class Video(Media):
         converter, wanted = VideoReformatter(), list(times[::-1])
         while wanted:
             latest = None
-            for latest in self._timed(wanted[-1], Progress()):
+            for latest in self._timed(wanted[-1], Progress(), lambda t: t >= wanted[-1] - 1):
                 t, frame = latest
                 if t < wanted[-1] - 1e-3:
                     continue
@@ -93,9 +98,9 @@ class Video(Media):
                 return
 
     def _timed(
-        self, start: float, progress: Progress, rate: float | None = None
+        self, start: float, progress: Progress, is_wanted: Wanted | None
     ) -> Iterator[tuple[float, av.VideoFrame]]:
-        """Frames from `start` or before. With a rate, those that it would not pick may be left out."""
+        """Frames from `start` or before. Those at times that are not wanted may be left out."""
         with self._opened() as (container, stream):
             stream.thread_type = "AUTO"
             if self.info.seekable and start > 1:
@@ -103,7 +108,7 @@ class Video(Media):
                 with contextlib.suppress(av.FFmpegError):
                     container.seek(int(((self._origin or 0) + start - 1) / (stream.time_base or 1)), stream=stream)
             clock = Clock(self._origin, self._step, self._may_jump)
-            for frame in self._decoded(container, stream, progress, rate if self.info.seekable else None):
+            for frame in self._decoded(container, stream, progress, is_wanted if self.info.seekable else None):
                 t = clock.time_of(self._stamp_of(frame))
                 check_duration(t)
                 lasts = float(frame.duration * frame.time_base) if self.info.seekable and frame.time_base else 0
@@ -112,7 +117,7 @@ class Video(Media):
             progress.truncated |= self.info.truncated or progress.seconds < self._promised - max(0.5, 3 * self._step)
 
     def _decoded(
-        self, container: InputContainer, stream: av.VideoStream, progress: Progress, rate: float | None = None
+        self, container: InputContainer, stream: av.VideoStream, progress: Progress, is_wanted: Wanted | None = None
     ) -> Iterator[av.VideoFrame]:
         """Every frame that can be decoded. Damage in the middle is passed over, and damage at the end is a cut."""
         decoder, damaged, reached = stream.codec_context, False, 0
@@ -122,8 +127,9 @@ class Video(Media):
                 if not packet.size or (self._format == "mpegts" and (packet.pos or reached) < reached):
                     continue
                 reached = packet.pos or reached
-                if rate:
-                    decoder.skip_frame = "DEFAULT" if self._is_sampled(packet, rate) else "NONREF"
+                if is_wanted:
+                    is_needed = packet.pts is None or is_wanted(self._time_of(packet))
+                    decoder.skip_frame = "DEFAULT" if is_needed else "NONREF"
                 damaged = packet.is_corrupt
                 try:
                     yield from decoder.decode(packet)
@@ -140,11 +146,8 @@ class Video(Media):
             damaged = True
         progress.truncated |= damaged
 
-    def _is_sampled(self, packet: av.Packet, rate: float) -> bool:
-        if packet.pts is None:
-            return True
-        t = round(float(packet.pts * packet.time_base) - (self._origin or 0), 4)
-        return tick_of(t, rate) != tick_of(t - self._step, rate)
+    def _time_of(self, packet: av.Packet) -> float:
+        return round(float((packet.pts or 0) * packet.time_base) - (self._origin or 0), 4)
 
     def _stamp_of(self, frame: av.VideoFrame) -> float | None:
         # AVI stores no presentation times, and those that FFmpeg makes up for it are out of order.

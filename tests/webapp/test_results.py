@@ -3,7 +3,7 @@ import pytest
 
 from tests.webapp.calls import API, get, picture, share_of_footage
 from tests.webapp.crowd import analyse_as_scripted, claim_analysis
-from webapp.results import timelines
+from webapp.results import flag_pictures, pictures, timelines
 
 
 @pytest.mark.parametrize(("buckets", "step"), [(600, 0.2), (50, 0.4), (20, 1), (10, 2)])
@@ -81,14 +81,14 @@ def test_a_moment_with_no_faces_is_drawn_too(api, recording):
 
 
 def test_pictures_show_the_footage_unless_anonymous(api, recording, alert):
-    pictures = [
+    wanted = [
         (f"recordings/{recording.pk}/thumbnail.jpg", {}, (270, 480)),
         (f"recordings/{recording.pk}/frame.jpg", {"t": 7, "annotated": True, "flag": alert.pk}, (720, 1280)),
         (f"recordings/{recording.pk}/frame.jpg", {"t": 7, "box": "40,80,100,100", "width": 200}, (200, 200)),
-        (f"flags/{alert.pk}/before.jpg", {}, (360, 480)),
+        (f"flags/{alert.pk}/before.jpg", {}, (480, 640)),
         (f"flags/{alert.pk}/after.jpg", {"track": 2}, (160, 160)),
     ]
-    for path, options, size in pictures:
+    for path, options, size in wanted:
         plain, anonymous = picture(api, path, **options), picture(api, path, anonymous=True, **options)
         assert plain.shape[:2] == anonymous.shape[:2] == size
         assert share_of_footage(plain) > 0.9
@@ -110,3 +110,14 @@ def test_each_tick_of_a_timeline_shows_one_sample(times, shown):
     t = np.repeat(times, 2)
     ticks, rows = timelines.held(t, np.arange(6))
     assert [t[rows[ticks == tick]].tolist() for tick in range(6)] == [[] if s is None else [s, s] for s in shown]
+
+
+def test_all_pictures_of_a_flag_cost_one_pass_over_the_video_and_show_what_single_ones_do(alert, monkeypatch):
+    passes, frames_at = [], pictures.frames_at
+    monkeypatch.setattr(pictures, "frames_at", lambda *arguments: passes.append(1) or frames_at(*arguments))
+    subjects = [(moment, track) for moment in ("before", "after") for track in (None, *alert.tracks)]
+    together = [flag_pictures.picture_of(alert, moment, False, track=track) for moment, track in subjects]
+    assert len(passes) == 1
+    for (moment, track), cut in zip(subjects, together, strict=True):
+        t, box = flag_pictures.place_of(alert, moment, track)
+        assert cut == pictures.frame(alert.recording, t, anonymous=False, width=cut.width, box=box)

@@ -13,12 +13,11 @@ from emotions.events.wording import clock_time
 from webapp.alerts import services, webhooks
 from webapp.alerts.guard import Undeliverable
 from webapp.alerts.models import Delivery, DeliveryStatus, PictureChoice, Target, TargetKind
-from webapp.results import pictures
+from webapp.results import flag_pictures, pictures
 
 LONGEST_PAUSE_SECONDS, LONGEST_ASKED_PAUSE_SECONDS = 300, 3600
 GIVE_UP_AFTER = timedelta(days=7)
 LOGGED_ATTEMPTS = 10
-PICTURE_WIDTH = 640
 
 log = logging.getLogger(__name__)
 
@@ -68,7 +67,7 @@ def picture_of(delivery: Delivery) -> str | None:
     if delivery.picture == PictureChoice.NONE or not delivery.flag:
         return None
     try:
-        drawn = pictures.of_flag(delivery.flag, "after", delivery.picture == PictureChoice.ANONYMOUS, PICTURE_WIDTH)
+        drawn = flag_pictures.picture_of(delivery.flag, "after", delivery.picture == PictureChoice.ANONYMOUS)
     except Exception as error:
         log.warning("Message %s goes without its picture: %s", delivery.message_id, error)
         return None

@@ -145,7 +145,7 @@ class AuditLog(generics.GenericAPIView):
 
 
 class EntryList(AuditLog, generics.ListAPIView):
-    """Who viewed, exported, judged, changed or deleted what, newest first. Nothing edits or removes a finished entry."""
+    """Who viewed, exported, judged, changed or deleted what, newest first. A finished entry never changes."""
 
 
 class EntryTable(AuditLog):

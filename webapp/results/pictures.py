@@ -6,11 +6,10 @@ import threading
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from statistics import median_low
 
 import numpy as np
 from PIL import Image
-from rest_framework.exceptions import NotFound, ValidationError
+from rest_framework.exceptions import ValidationError
 
 from emotions.events.drawing import annotate
 from emotions.media.base import Frame
@@ -20,7 +19,6 @@ from webapp.recordings import chunks
 from webapp.recordings.footage import open_for_viewing
 from webapp.recordings.models import MediaKind, Playback, Recording
 from webapp.review import corrections
-from webapp.review.models import Flag
 
 THUMBNAIL_WIDTH = 480
 LONGEST_SIDE = 4096
@@ -94,6 +92,10 @@ def time_of_picture(recording: Recording, t: float) -> float:
     return times[max(bisect_left(times, t + ROUNDING) - 1, 0)]
 
 
+def frames_at(recording: Recording, times: Sequence[float]) -> Iterator[Frame]:
+    return open_for_viewing(recording).frames_at([max(time_of_picture(recording, t) - ROUNDING, 0) for t in times])
+
+
 def draw_all(
     view: View, shots: Sequence[tuple[float, Box | None]], *, annotated: bool, anonymous: bool
 ) -> Iterator[Image.Image]:
@@ -102,15 +104,18 @@ def draw_all(
     times = [time_of_picture(recording, t) for t, _ in shots]
     faces = [faces_at(recording, t) if annotated or anonymous else None for t in times]
     # The frame that the faces were read in, so that the boxes fit.
-    times = [(float(found.t[0]) if found else t) - ROUNDING for t, found in zip(times, faces, strict=True)]
+    times = [float(found.t[0]) if found else t for t, found in zip(times, faces, strict=True)]
     with decoders:
-        frames = None if anonymous else open_for_viewing(recording).frames_at(np.maximum(times, 0).tolist())
+        frames = None if anonymous else frames_at(recording, times)
         for found, (_, flag_box) in zip(faces, shots, strict=True):
             yield Image.fromarray(view.draw(next(frames).rgb if frames else None, found, flag_box))
 
 
-def must_be_read_from_the_start(recording: Recording) -> bool:
-    return recording.playback == Playback.PREPARING and not open_for_viewing(recording).info.seekable
+def require_within_reach(recording: Recording, t: float) -> None:
+    """Some files can be read only from their start."""
+    is_far = t > SLOW_SEEK_SECONDS and recording.playback == Playback.PREPARING
+    if is_far and not open_for_viewing(recording).info.seekable:
+        raise Refusal(409, "preparing", "Pictures from this far into the recording come with its playback copy.")
 
 
 def frame(
@@ -123,8 +128,8 @@ def frame(
     box: Box | None = None,
     flag_box: Box | None = None,
 ) -> Image.Image:
-    if t > SLOW_SEEK_SECONDS and not anonymous and must_be_read_from_the_start(recording):
-        raise Refusal(409, "preparing", "Pictures from this far into the recording come with its playback copy.")
+    if not anonymous:
+        require_within_reach(recording, t)
     [picture] = draw_all(View.of(recording, box, width), [(t, flag_box)], annotated=annotated, anonymous=anonymous)
     return picture
 
@@ -132,31 +137,6 @@ def frame(
 def around_face(box: Box) -> list[int]:
     side = round(1.4 * max(box[2:]))
     return [round(box[0] + (box[2] - side) / 2), round(box[1] + (box[3] - side) / 2), side, side]
-
-
-def around_group(recording: Recording, box: Box) -> list[float]:
-    """A 4:3 part of the frame that holds the box with a margin."""
-    width = 1.25 * max(box[2], box[3] * 4 / 3)
-    width, height = min(width, recording.width), min(width * 3 / 4, recording.height)
-    x = min(max(box[0] + (box[2] - width) / 2, 0), recording.width - width)
-    y = min(max(box[1] + (box[3] - height) / 2, 0), recording.height - height)
-    return [x, y, width, height]
-
-
-def of_flag(
-    flag: Flag, moment: str, anonymous: bool, width: int | None = None, track: int | None = None
-) -> Image.Image:
-    """`moment` is "before" or "after"."""
-    recording = flag.recording
-    times = {member["track"]: member[f"{moment}_t"] for member in flag.evidence["members"]}
-    if track is None:
-        t, box = median_low(times.values()), around_group(recording, flag.box)
-        return frame(recording, t, anonymous=anonymous, width=width or 480, box=box)
-    if track not in times:
-        raise NotFound(f"Track {track} is not part of this flag.")
-    reading = corrections.reading_of(recording, track, times[track])
-    face = around_face(reading.box[0].tolist())
-    return frame(recording, float(reading.t[0]), anonymous=anonymous, width=width or 160, box=face)
 
 
 def thumbnail(frame: Frame) -> bytes:

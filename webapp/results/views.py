@@ -11,7 +11,7 @@ from webapp.api.downloads import binary, stored_file
 from webapp.api.fields import query
 from webapp.recordings.models import Playback
 from webapp.recordings.views import recording_for
-from webapp.results import explanations, pictures, serializers, timelines, windows
+from webapp.results import explanations, flag_pictures, pictures, serializers, timelines, windows
 from webapp.review.views import flag_for
 
 JPEG = "image/jpeg"
@@ -92,4 +92,4 @@ class FlagPictureView(APIView):
     def get(self, request: Request, pk: int) -> HttpResponse:
         """The flagged group, or one of its members, before or after the change."""
         options = query(request, serializers.FlagPictureQuery)
-        return picture_reply(pictures.of_flag(flag_for(request, pk), self.moment, **options))
+        return picture_reply(flag_pictures.picture_of(flag_for(request, pk), self.moment, **options))

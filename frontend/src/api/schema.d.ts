@@ -28,7 +28,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Who viewed, exported, judged, changed or deleted what, newest first. Nothing edits or removes a finished entry. */
+        /** @description Who viewed, exported, judged, changed or deleted what, newest first. A finished entry never changes. */
         get: operations["audit_list"];
         put?: never;
         post?: never;

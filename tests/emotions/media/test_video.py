@@ -168,3 +168,12 @@ def test_joined_transport_streams_are_read_through_whatever_number_their_picture
     second = encode(tmp_path / "second.ts", counting(), muxing={"mpegts_start_pid": "700"})
     first.write_bytes(first.read_bytes() + second.read_bytes())
     assert read(first)[1] == Progress(pytest.approx(16, abs=0.2), truncated=False)
+
+
+def test_a_frame_far_from_its_key_frame_is_the_one_that_a_whole_pass_gives(tmp_path):
+    pictures = counting()
+    pictures[:, :, 48:] = 0  # so that the encoder uses frames that nothing refers to, which a seek passes over
+    media = open_media(encode(tmp_path / "a.mp4", pictures, options={"x264-params": "scenecut=0:b-adapt=0"}))
+    some = list(media.frames(None))[41::17]
+    for frame, sought in zip(some, media.frames_at([frame.t for frame in some]), strict=True):
+        assert (sought.t, sought.rgb.tobytes()) == (frame.t, frame.rgb.tobytes())
