@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+MOST_ADDED = 20  # expressions that kriging can be given beyond the seven
+
 
 @dataclass(frozen=True)
 class Method:

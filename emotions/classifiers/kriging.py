@@ -9,12 +9,12 @@ from scipy.spatial.distance import cdist
 from scipy.special import log_softmax
 from sklearn.metrics.pairwise import euclidean_distances
 
+from emotions.classifiers.catalogue import MOST_ADDED
 from emotions.classifiers.estimator import Classifier, balanced_sample
 from emotions.errors import InputError
 from emotions.expressions import AFFECT, EXPRESSIONS
 
 MOST_EXAMPLES = 2000
-MOST_ADDED = 20
 HURST_RANGE = (0.02, 0.98)  # at 1 the matrix of powered distances is singular
 _SAME_FACE = 1e-6  # of the largest distance
 _LEAST_VARIANCE = 0.005  # at an example the variance is 0, which would make a probability infinitely sure

@@ -2,12 +2,11 @@ from typing import Any
 
 from rest_framework import serializers
 
-from emotions.classifiers.catalogue import METHODS
+from emotions.classifiers.catalogue import METHODS, MOST_ADDED
 from webapp.api.fields import Number, integers, numbers, words
 from webapp.lab.serializers.figures import QualitySerializer, ScopeSerializer, counts_field, id_field
 
 MOST_COMPARED = 12  # of saved models, and of methods
-MOST_ADDED = 20
 
 
 class MethodSerializer(serializers.Serializer):
