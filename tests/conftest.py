@@ -1,4 +1,5 @@
 import os
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,13 @@ from tests.needs import need
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 settings.register_profile("mien", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("mien")
+
+
+def pytest_terminal_summary(terminalreporter):
+    """Each reason to skip is told once, where pytest would repeat it for every test."""
+    reasons = Counter(report.longrepr[2] for report in terminalreporter.stats.get("skipped", []))
+    for reason, count in reasons.most_common():
+        terminalreporter.write_line(f"{count} skipped: {reason.removeprefix('Skipped: ')}", yellow=True)
 
 
 @pytest.fixture(scope="session")

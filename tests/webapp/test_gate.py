@@ -6,7 +6,7 @@ from http.client import HTTPConnection
 
 import pytest
 
-from tests.server import wait_for
+from tests.server import running_server, wait_for
 from tests.webapp.calls import PIECE, TUS, tus_headers
 
 
@@ -58,15 +58,16 @@ def test_a_tus_client_may_name_its_method_in_a_header_and_gets_its_metadata_back
     assert server.api.post("sources/1/", headers={"X-HTTP-Method-Override": "DELETE"}).status_code == 405
 
 
-def test_a_change_is_finished_and_recorded_although_its_caller_has_gone(server):
+def test_a_change_is_finished_and_recorded_although_its_caller_has_gone():
     """Hashing the password takes long enough for the connection to be closed meanwhile."""
     form = json.dumps({"username": "impatient", "password": "a long enough phrase", "role": "admin"}).encode()
-    headers = {"Content-Type": "application/json", "Authorization": server.api.headers["Authorization"]}
-    with begin_request(server, "POST", "/api/v1/people/", len(form), headers) as connection:
-        connection.send(form)
-        wait_for(lambda: server.get("audit/", search="people")["results"] or added(server), "the change to begin")
-    wait_for(lambda: added(server), "its entry", 30)
-    assert not server.get("audit/", action="began", search="people")["results"]
+    with running_server() as server:  # a first person would spend the shared server's set-up link
+        headers = {"Content-Type": "application/json", "Authorization": server.api.headers["Authorization"]}
+        with begin_request(server, "POST", "/api/v1/people/", len(form), headers) as connection:
+            connection.send(form)
+            wait_for(lambda: server.get("audit/", search="people")["results"] or added(server), "the change to begin")
+        wait_for(lambda: added(server), "its entry", 30)
+        assert not server.get("audit/", action="began", search="people")["results"]
 
 
 def added(server):
