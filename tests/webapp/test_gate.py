@@ -1,6 +1,7 @@
 """What the real server does before it has read a request's body."""
 
 import json
+import time
 from contextlib import closing
 from http.client import HTTPConnection
 
@@ -72,3 +73,11 @@ def test_a_change_is_finished_and_recorded_although_its_caller_has_gone():
 
 def added(server):
     return server.get("audit/", action="added", search="impatient")["results"]
+
+
+def test_an_idle_connection_outlasts_the_five_seconds_for_which_clients_keep_one(server):
+    with begin_request(server, "GET", "/healthz", 0, {}) as connection:
+        connection.getresponse().read()
+        time.sleep(6)
+        connection.request("GET", "/healthz")
+        assert connection.getresponse().status == 200

@@ -49,6 +49,8 @@ def serve_web(listener: socket.socket, say_ready: Callable[[], None]) -> None:
         lifespan="off",
         log_config=None,
         server_header=False,
+        # Longer than clients and proxies keep an idle connection. A request that crosses its closing is lost.
+        timeout_keep_alive=130,
         ws_max_size=2**20,
         ws_per_message_deflate=False,  # most of what sockets carry is JPEG
     )
