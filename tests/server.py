@@ -88,11 +88,13 @@ class Server:
 
     def kill(self):
         """Every process at once, as in a power cut."""
-        for process in [one for launcher in self.launchers for one in (launcher.process, *launcher.children())]:
+        children = [child for launcher in self.launchers for child in launcher.children()]
+        for process in [*(launcher.process for launcher in self.launchers), *children]:
             with suppress(psutil.NoSuchProcess):
                 process.kill()
         for launcher in self.launchers:
             launcher.process.wait()
+        psutil.wait_procs(children, 60)  # one that was writing to the disk holds the port until that is done
 
     def run(self, *command):
         """Run a command on this server's data folder, and return what it printed."""

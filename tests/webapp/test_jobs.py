@@ -13,6 +13,7 @@ from webapp.analysis import opening, reasoning
 from webapp.jobs import queueing, running, sharing
 from webapp.jobs.models import Job, Lane
 from webapp.live import leases
+from webapp.server import child
 from webapp.system import machines
 
 
@@ -93,6 +94,14 @@ def test_the_last_attempt_at_a_copy_runs_alone(db, monkeypatch):
     assert running.claim_next([Lane.COPY]) is None
     running._held.clear()
     assert running.claim_next([Lane.COPY]).job == last
+
+
+def test_a_cameras_video_does_not_wait_for_long_playback_copies(db, monkeypatch):
+    monkeypatch.setattr(running, "_held", set())
+    Job.objects.bulk_create(Job(arguments={}, lane=Lane.COPY, rank=3600) for _ in range(10))
+    assert len(list(running.claims([Lane.COPY]))) == child.WORKERS["copy"][0] - 1
+    video = Job.objects.create(arguments={}, lane=Lane.COPY, rank=Job.URGENT)
+    assert [claim.job for claim in running.claims([Lane.COPY])] == [video]
 
 
 def test_a_camera_is_left_to_a_worker_that_has_fewer_but_not_for_ever(db, monkeypatch):

@@ -9,12 +9,14 @@ class Lane(models.TextChoices):
     QUICK = "quick"  # a few seconds of work
     LONG = "long"  # the stretches of long recordings
     JOIN = "join"  # follows those stretches in order, and mostly waits
-    COPY = "copy"  # playback copies
+    COPY = "copy"  # playback copies, and the video of what cameras keep
     LIVE = "live"  # cameras and watched folders, whose jobs never end
 
 
 class Job(models.Model):
     """Work that is waiting or under way. Finishing or cancelling it deletes the row."""
+
+    URGENT = -1.0  # the rank of what may take the thread that the copy lane keeps free
 
     handler = models.CharField(max_length=200, help_text="A function of the job and its arguments.")
     on_failure = models.CharField(max_length=200, help_text="A function of a sentence and the same arguments.")

@@ -25,6 +25,7 @@ from webapp.jobs.models import Job, Lane
 from webapp.server.outages import is_full_disk, is_outage
 
 MAX_ATTEMPTS = 3
+MOST_COPIES = 3  # at once. They can take hours, so their worker has one more thread, for what is urgent
 HEARTBEAT_SECONDS = 3
 HUNG_AFTER_SECONDS = whole_number("MIEN_HUNG_AFTER_SECONDS", 300)
 OUTAGE_PAUSE_SECONDS = 2
@@ -92,11 +93,15 @@ def available(lane: str) -> QuerySet[Job]:
     waiting = Job.objects.filter(lane=lane, claim=None)
     if lane == Lane.LIVE:
         return sharing.for_worker(waiting, worker_name(os.getpid()))
-    # Copies share a process. One's last attempt runs alone, so that a file which crashes it fails no other.
-    attempts = [claim.job.attempts for claim in _held.copy() if claim.job.lane == Lane.COPY]
-    if lane != Lane.COPY or not attempts:
+    copies = [claim.job for claim in _held.copy() if claim.job.lane == Lane.COPY]
+    if lane != Lane.COPY or not copies:
         return waiting
-    return waiting.none() if max(attempts) == MAX_ATTEMPTS else waiting.exclude(attempts=MAX_ATTEMPTS - 1)
+    if sum(job.rank > Job.URGENT for job in copies) >= MOST_COPIES:
+        waiting = waiting.filter(rank=Job.URGENT)
+    # Copies share a process. One's last attempt runs alone, so that a file which crashes it fails no other.
+    if any(job.attempts == MAX_ATTEMPTS for job in copies):
+        return waiting.none()
+    return waiting.exclude(attempts=MAX_ATTEMPTS - 1)
 
 
 def claim_next(lanes: Sequence[str]) -> Claim | None:

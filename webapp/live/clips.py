@@ -132,7 +132,7 @@ class Clip:
                 saved = self._store(saved)
             if self.is_whole or not is_ours:
                 saved.claim.row().update(claim=None, heartbeat=None)
-                transaction.on_commit(partial(wake, Lane.LIVE.value), robust=True)
+                transaction.on_commit(partial(wake, Lane.COPY.value), robust=True)
         if not is_ours:
             return self._rest(saved)
         self._saved, self._lead_in, self._unsaved = saved, lead_in(self._lead_in, self._unsaved), []
@@ -172,7 +172,8 @@ class Clip:
             on_failure="webapp.live.completion.fail",
             arguments={"recording": recording.pk, "analysis": recording.analysis_id},
             subject=f"playback:{recording.pk}",
-            lane=Lane.LIVE,  # the others can be busy for hours
+            lane=Lane.COPY,  # at its low priority, encoding takes no time from the cameras
+            rank=Job.URGENT,
             claim=uuid.uuid4(),
             worker=worker_name(os.getpid()),
             heartbeat=timezone.now(),

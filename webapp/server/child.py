@@ -11,7 +11,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 # Threads and niceness, by lane. The workers that see footage have one thread each, and the quick one goes first.
-WORKERS = {"quick": (1, 0), "long": (1, 5), "join": (16, 0), "copy": (3, 15), "live": (256, 2)}
+WORKERS = {"quick": (1, 0), "long": (1, 5), "join": (16, 0), "copy": (4, 15), "live": (256, 2)}
 WEB_CONNECTIONS = {"min_size": 2, "max_size": 20, "timeout": 10}
 
 

@@ -3,7 +3,7 @@ const WORK: Record<string, string> = {
   quick: "Photos and short clips",
   long: "Long recordings",
   join: "Flags of long recordings",
-  copy: "Playback copies",
+  copy: "Playback copies and kept video",
   live: "Cameras and folders",
 };
 
