@@ -68,7 +68,8 @@ def test_an_installation_from_git_does_the_main_job(tmp_path):
 
 def test_the_compose_file_is_valid_and_its_commands_do_the_main_job(installed, tmp_path):
     """With no Docker engine: its hosts, ports and keys are swapped for those of the tests' own servers."""
-    need(shutil.which("docker-compose"), "needs docker-compose, version 2 or later")
+    usable = shutil.which("docker-compose") and not run("docker-compose", "version", "--short").startswith("1.")
+    need(usable, "needs docker-compose, version 2 or later")
     config = run("docker-compose", "--file", ROOT / "docker/compose.yaml", "config", "--format=json", **SECRETS)
     containers = json.loads(config)["services"]
     web, worker = containers["web"], containers["worker"]
