@@ -46,8 +46,8 @@ def encode(
     """Any other kind of video. `prepare` may change the stream before it is written."""
     with av.open(str(path), "w", format=container, container_options=muxing) as file:
         stream = file.add_stream(codec, rate=rate, options=options)
-        stream.height, stream.width = pictures[0].shape[:2]
-        stream.pix_fmt = pixels
+        stream.cctx.height, stream.cctx.width = pictures[0].shape[:2]
+        stream.cctx.pix_fmt = pixels
         if prepare:
             prepare(stream)
         for rgb in pictures:

@@ -14,14 +14,14 @@ LOWEST = -128  # the 8-bit value that stands for 0 after a layer, since no activ
 
 def build_towers(arrays: Mapping[str, np.ndarray], batch: int) -> bytes:
     """A network with one input and one output for each half of the face."""
-    graph = schema.SubGraphT(tensors=[], inputs=[], outputs=[], operators=[])
-    buffers = [schema.BufferT()]
+    tensors, operators, buffers = list[schema.TensorT](), list[schema.OperatorT](), [schema.BufferT()]
+    graph_inputs, graph_outputs = [], []
 
     def add_tensor(shape: Sequence[int], steps: np.ndarray, zero: int = 0, values: np.ndarray | None = None) -> int:
         if values is not None:
             buffers.append(schema.BufferT(data=np.frombuffer(values.tobytes(), np.uint8)))
         steps = np.atleast_1d(steps).astype(np.float32)
-        graph.tensors.append(
+        tensors.append(
             schema.TensorT(
                 shape=list(shape),
                 type=schema.TensorType.INT32 if len(shape) == 1 else schema.TensorType.INT8,
@@ -29,12 +29,12 @@ def build_towers(arrays: Mapping[str, np.ndarray], batch: int) -> bytes:
                 quantization=schema.QuantizationParametersT(scale=steps, zeroPoint=np.full(len(steps), zero, np.int64)),
             )
         )
-        return len(graph.tensors) - 1
+        return len(tensors) - 1
 
     for half, rows in HALVES.items():
         height, width, step = rows.stop - rows.start, SIDE, np.array(INPUT_STEP)
         maps = add_tensor((batch, height, width, 1), step)
-        graph.inputs.append(maps)
+        graph_inputs.append(maps)
         for depth, (channels, stride) in enumerate(LAYERS):
             kernel, kernel_steps, bias, next_step = (arrays[name] for name in layer_arrays(half, depth))
             height, width = -(-height // stride), -(-width // stride)
@@ -46,7 +46,7 @@ def build_towers(arrays: Mapping[str, np.ndarray], batch: int) -> bytes:
                 ),
             ]
             maps, step = add_tensor((batch, height, width, channels), next_step, LOWEST), next_step
-            graph.operators.append(
+            operators.append(
                 schema.OperatorT(
                     inputs=inputs,
                     outputs=[maps],
@@ -54,8 +54,9 @@ def build_towers(arrays: Mapping[str, np.ndarray], batch: int) -> bytes:
                     builtinOptions=schema.Conv2DOptionsT(strideW=stride, strideH=stride),
                 )
             )
-        graph.outputs.append(maps)
+        graph_outputs.append(maps)
 
+    graph = schema.SubGraphT(tensors=tensors, inputs=graph_inputs, outputs=graph_outputs, operators=operators)
     convolution = schema.BuiltinOperator.CONV_2D
     codes = [schema.OperatorCodeT(deprecatedBuiltinCode=convolution, builtinCode=convolution, version=3)]
     builder = flatbuffers.Builder(1 << 21)

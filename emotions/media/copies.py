@@ -19,13 +19,13 @@ def write_h264(frames: Iterable[Frame], target: Path) -> None:
     with target.open("wb") as file, av.open(file, "w", format="mp4") as container:
         # No B-frames, so that the first frame's time is 0, and frequent key frames, so that seeking is quick.
         stream = container.add_stream("libx264", options={"preset": "veryfast", "crf": "22", "bf": "0", "g": "50"})
-        stream.width, stream.height = live_size(width, height)
-        stream.pix_fmt = "yuv420p"
-        stream.time_base = stream.codec_context.time_base = TIME_BASE
+        stream.cctx.width, stream.cctx.height = live_size(width, height)
+        stream.cctx.pix_fmt = "yuv420p"
+        stream.time_base = stream.cctx.time_base = TIME_BASE
         converter, stamp = VideoReformatter(), -1
         for frame in itertools.chain([first], frames):
             rgb = av.VideoFrame.from_ndarray(frame.rgb, format="rgb24")
-            picture = converter.reformat(rgb, stream.width, stream.height, "yuv420p")
+            picture = converter.reformat(rgb, stream.cctx.width, stream.cctx.height, "yuv420p")
             picture.pts = max(round((frame.t - first.t) / TIME_BASE), stamp + 1)
             step, stamp = picture.pts - stamp, picture.pts
             picture.time_base = TIME_BASE

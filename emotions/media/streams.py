@@ -140,10 +140,8 @@ class Stream:
         cause, connected = _ENDED, False
         try:
             options = {**self._options, **_START_AT_ONCE, **_NO_PROXY, **_tls(self._check_certificate)}
-            with av.open(
-                self._url, container_options=options, timeout=PATIENCE, metadata_errors="replace"
-            ) as container:
-                stream = next((stream for stream in container.streams.video if stream.codec_context), None)
+            with av.open(self._url, container_options=options, timeout=PATIENCE) as container:
+                stream = next((stream for stream in container.streams.video if stream.cctx), None)
                 if stream is None:
                     cause = "The camera sends no video that Mien can decode."
                     return
@@ -165,7 +163,7 @@ class Stream:
 
     def _arrivals(self, container: InputContainer, stream: av.VideoStream) -> Iterator[_Arrival]:
         clock, pace = LiveClock(), Pace(KEPT_RATE)
-        codec, parameters = stream.codec_context.codec.canonical_name, stream.codec_context.extradata or b""
+        codec, parameters = stream.cctx.codec.canonical_name, stream.cctx.extradata or b""
         for packet in filter(lambda packet: packet.size, container.demux(stream)):
             stamped, arrived = self._options is _RTSP and packet.pts is not None, time.monotonic()
             t = clock.time_of(float((packet.pts or 0) * packet.time_base) if stamped else None, arrived)

@@ -1,7 +1,5 @@
 """Decoded video frames to upright RGB pictures with square pixels."""
 
-from fractions import Fraction
-
 import av
 import cv2
 import numpy as np
@@ -15,8 +13,8 @@ _CONVERTIBLE, _UNSPECIFIED = (0, 1, 2, 4, 5, 6, 7, 9), 2
 class Geometry:
     """How a video is shown, as its first frame says. If the frames' size changes later, this one holds."""
 
-    def __init__(self, first: av.VideoFrame, pixel_aspect: Fraction | None) -> None:
-        aspect = pixel_aspect or 1
+    def __init__(self, first: av.VideoFrame, pixel_aspect: av.AVRational) -> None:
+        aspect = float(pixel_aspect or 1)
         self.stretched = round(first.width * max(aspect, 1)), round(first.height / min(aspect, 1))
         self.turn = np.eye(2)
         if (stored := first.side_data.get("DISPLAYMATRIX")) is not None:

@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 from functools import partial
@@ -28,6 +29,9 @@ _INDEXED = ("mov", "matroska")  # every frame has a true stamp, and can be sough
 _UNREADABLE = "This video is damaged, or in an encoding that Mien cannot read."
 
 Wanted = Callable[[float], bool]
+
+# Options are given before a file's or a camera's format is known, so some are always meant for another.
+warnings.filterwarnings("ignore", category=av.UnusedOptionWarning, module=r"emotions\.media\.")
 
 
 class Video(Media):
@@ -102,7 +106,7 @@ class Video(Media):
     ) -> Iterator[tuple[float, av.VideoFrame]]:
         """Frames from `start` or before. Those at times that are not wanted may be left out."""
         with self._opened() as (container, stream):
-            stream.thread_type = "AUTO"
+            stream.cctx.thread_type = "AUTO"
             if self.info.seekable and start > 1:
                 # A second early, since frames that are shown before a key frame may need the group before it.
                 with contextlib.suppress(av.FFmpegError):
@@ -120,7 +124,7 @@ class Video(Media):
         self, container: InputContainer, stream: av.VideoStream, progress: Progress, is_wanted: Wanted | None = None
     ) -> Iterator[av.VideoFrame]:
         """Every frame that can be decoded. Damage in the middle is passed over, and damage at the end is a cut."""
-        decoder, damaged, reached = stream.codec_context, False, 0
+        decoder, damaged, reached = stream.cctx, False, 0
         try:
             for packet in container.demux(stream):
                 # Of joined transport streams, FFmpeg hands over the first one's last packet at the very end.
@@ -160,18 +164,18 @@ class Video(Media):
         options = {"format_whitelist": _FORMATS, "protocol_whitelist": "none", "merge_pmt_versions": "1"}
         with self._path.open("rb") as file:
             content = Prefix(file, self._extent.usable)
-            with av.open(content, "r", container_options=options, metadata_errors="replace") as container:
+            with av.open(content, "r", container_options=options) as container:
                 pictures = [
                     s for s in container.streams.video if not s.disposition & av.stream.Disposition.attached_pic
                 ]
                 if not pictures:
                     sound = "This file holds sound only, with no picture."
                     raise InputError(sound if container.streams.audio else "This file holds no picture.")
-                if not (decodable := [s for s in pictures if s.codec_context]):
+                if not (decodable := [s for s in pictures if s.cctx]):
                     raise InputError(_UNREADABLE)
-                stream = max(decodable, key=lambda s: s.width * s.height)
-                _check_size(stream.width, stream.height)
-                stream.codec_context.options = {"max_pixels": str(MAX_PIXELS)}
+                stream = max(decodable, key=lambda s: s.cctx.width * s.cctx.height)
+                _check_size(stream.cctx.width, stream.cctx.height)
+                stream.cctx.options = {"max_pixels": str(MAX_PIXELS)}
                 yield container, stream
 
     def _promised_seconds(self, container: InputContainer, stream: av.VideoStream) -> float:
@@ -191,7 +195,7 @@ class Video(Media):
     def _plays_in_browser(self, stream: av.VideoStream, first: av.VideoFrame) -> bool:
         codecs = {"mov": ("h264",), "matroska": ("vp8", "vp9")}.get(self._format, ())
         return (
-            stream.codec_context.name in codecs
+            stream.cctx.name in codecs
             and first.format.name in ("yuv420p", "yuvj420p")
             and not first.interlaced_frame
             and self._geometry.is_quarter_turn

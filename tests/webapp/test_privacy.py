@@ -162,7 +162,7 @@ def test_files_that_a_crash_left_behind_are_removed(api, recording, an_hour_pass
 def clip_with_sound(path, codec):
     with av.open(str(path), "w") as file:
         video, sound = file.add_stream(codec, rate=5), file.add_stream("aac", rate=8000, layout="mono")
-        video.width, video.height = 480, 270
+        video.cctx.width, video.cctx.height = 480, 270
         for n in range(10):
             file.mux(video.encode(av.VideoFrame.from_ndarray(picture(three_people(n / 5)), format="rgb24")))
         tone = av.AudioFrame.from_ndarray(np.sin(np.arange(16000, dtype="f")[None] / 3), format="fltp", layout="mono")

@@ -177,3 +177,12 @@ def test_a_frame_far_from_its_key_frame_is_the_one_that_a_whole_pass_gives(tmp_p
     some = list(media.frames(None))[41::17]
     for frame, sought in zip(some, media.frames_at([frame.t for frame in some]), strict=True):
         assert (sought.t, sought.rgb.tobytes()) == (frame.t, frame.rgb.tobytes())
+
+
+def test_a_title_that_is_not_utf8_does_not_stop_a_clip(tmp_path):
+    def name_it(stream):
+        stream.container.metadata["title"] = stream.metadata["title"] = "Entr?e"
+
+    path = encode(tmp_path / "clip.mkv", [np.zeros((64, 64, 3), np.uint8)] * 5, prepare=name_it)
+    path.write_bytes(path.read_bytes().replace(b"Entr?e", "Entrée".encode("latin-1")))
+    assert len(list(open_media(path).frames(None))) == 5
