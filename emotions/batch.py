@@ -61,7 +61,7 @@ class Batch:
             return Outcome(file, None, str(error))
         except Exception as error:
             log.debug("Analysing %s failed", file, exc_info=True)
-            return Outcome(file, None, f"Mien failed on this file ({type(error).__name__}: {error}).")
+            return Outcome(file, None, f"Mien ran into a fault of its own ({type(error).__name__}: {error}).")
 
     def _analyse(self, file: str) -> Outcome:
         media, done = open_media(Path(file)), 0.0

@@ -9,7 +9,7 @@ from PIL import UnidentifiedImageError
 from emotions.errors import InputError
 from emotions.media.base import Frame, Media
 from emotions.media.photos import Animation, Photo
-from emotions.media.pictures import DAMAGE, DAMAGED, open_image
+from emotions.media.pictures import DAMAGED, open_image, refusing_damage
 from emotions.media.video import Video
 
 _NOT_FOOTAGE = {
@@ -37,11 +37,13 @@ def open_media(path: Path) -> Media:
         raise InputError(f"This cannot be opened: {str(error.strerror).lower()}.") from error
     if not head:
         raise InputError("This file is empty.")
+    causes = (cause for pattern, cause in _NOT_FOOTAGE.items() if re.match(pattern, head[:512]))
+    refusal = next(causes, "This is not a video or a photo in any format that Mien reads.")
     try:
-        return _open_picture(path, head) or Video(path)
-    except (av.FFmpegError, *DAMAGE) as error:
-        causes = (cause for pattern, cause in _NOT_FOOTAGE.items() if re.match(pattern, head[:512]))
-        raise InputError(next(causes, "This is not a video or a photo in any format that Mien reads.")) from error
+        with refusing_damage(refusal):
+            return _open_picture(path, head) or Video(path)
+    except av.FFmpegError as error:
+        raise InputError(refusal) from error
 
 
 def read_photo(path: Path) -> Frame:

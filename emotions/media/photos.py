@@ -11,7 +11,7 @@ from PIL import Image, ImageOps
 
 from emotions.errors import InputError
 from emotions.media.base import Frame, Media, MediaInfo, Progress, check_duration, tick_of
-from emotions.media.pictures import DAMAGE, DAMAGED, open_image, read_picture, rgb_of, time_taken, upright_size
+from emotions.media.pictures import DAMAGED, open_image, read_picture, refusing_damage, rgb_of, time_taken, upright_size
 
 
 class Photo(Media):
@@ -38,12 +38,10 @@ class PhotoSequence(Media):
     def __init__(self, paths: Sequence[Path]) -> None:
         sizes, moments = {}, []
         for number, path in enumerate(paths, 1):
-            try:
-                with open_image(path) as image:
-                    sizes[path] = upright_size(image)
-                    moments.append(time_taken(image))
-            except DAMAGE as error:
-                raise InputError(f"File {number} of this sequence is not a photo that Mien can read.") from error
+            refusal = f"File {number} of this sequence is not a photo that Mien can read."
+            with refusing_damage(refusal), open_image(path) as image:
+                sizes[path] = upright_size(image)
+                moments.append(time_taken(image))
         dated = sorted((moment, index) for index, moment in enumerate(moments) if moment)
         if len(dated) == len(paths):
             started_at, self.paths = dated[0][0], [paths[index] for _, index in dated]
@@ -108,12 +106,11 @@ class Animation(Media):
         with open_image(self._path) as image:
             for index in itertools.count():
                 try:
-                    image.seek(index)
-                    whole = image.copy()
-                except EOFError:
-                    return
-                except (*DAMAGE, IndexError):
-                    progress.truncated = True
+                    with refusing_damage():
+                        image.seek(index)
+                        whole = image.copy()
+                except InputError as error:
+                    progress.truncated |= not isinstance(error.__cause__, EOFError)
                     return
                 milliseconds = image.info.get("duration", 0)
                 # Browsers show a frame that claims 10 ms or less for a tenth of a second.

@@ -2,7 +2,9 @@
 
 import contextlib
 import threading
+import traceback
 import warnings
+from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
 
@@ -13,8 +15,8 @@ from PIL import ExifTags, Image, ImageFile, ImageOps
 from emotions.errors import InputError
 
 MAX_PIXELS = 210_000_000  # the largest phone cameras take 200
-DAMAGE = (OSError, SyntaxError, ValueError, EOFError, RuntimeError)  # what Pillow's readers raise on a bad file
 DAMAGED = "This picture is damaged, or cut off before any of it can be read."
+_DAMAGE = (OSError, SyntaxError, ValueError, EOFError, RuntimeError, IndexError)  # what Pillow raises on a bad file
 _FORMATS = ("JPEG", "PNG", "GIF", "WEBP", "AVIF", "HEIF", "TIFF", "BMP", "JPEG2000", "PPM")
 _TOO_LARGE = f"This picture is larger than the {MAX_PIXELS // 10**6} megapixels that Mien reads."
 
@@ -23,6 +25,18 @@ Image.MAX_IMAGE_PIXELS = MAX_PIXELS  # Pillow only warns at this size, and refus
 warnings.simplefilter("ignore", Image.DecompressionBombWarning)
 # Pillow's leave to read a cut-off file is one switch for the whole process.
 _reading = threading.Lock()
+
+
+@contextlib.contextmanager
+def refusing_damage(sentence: str = DAMAGED) -> Iterator[None]:
+    """Blames the file for what Pillow cannot read. The same kinds of error from Mien's own code pass through."""
+    try:
+        yield
+    except _DAMAGE as error:
+        modules = (frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_tb(error.__traceback__))
+        if not any(module.startswith(("PIL.", "pillow_heif.")) for module in modules):
+            raise
+        raise InputError(sentence) from error
 
 
 def open_image(path: Path) -> Image.Image:
@@ -40,14 +54,12 @@ def open_image(path: Path) -> Image.Image:
 def read_picture(path: Path) -> tuple[np.ndarray, bool]:
     """The picture, and whether its file was cut off."""
     with _reading:
-        with contextlib.suppress(*DAMAGE), open_image(path) as image:
+        with contextlib.suppress(InputError), refusing_damage(), open_image(path) as image:
             return rgb_of(image), False
         ImageFile.LOAD_TRUNCATED_IMAGES = True
         try:
-            with open_image(path) as image:
+            with refusing_damage(), open_image(path) as image:
                 return rgb_of(image), True
-        except DAMAGE as error:
-            raise InputError(DAMAGED) from error
         finally:
             ImageFile.LOAD_TRUNCATED_IMAGES = False
 

@@ -15,7 +15,7 @@ import av
 import numpy as np
 from av.container import InputContainer
 
-from emotions.errors import InputError
+from emotions.errors import Fault, InputError
 from emotions.media.base import Frame
 from emotions.media.packets import Decoder, Packet
 
@@ -107,12 +107,12 @@ class Stream:
     def __init__(self, url: str, check_certificate: bool = True) -> None:
         self._url, self._options = url, _OPTIONS[urlsplit(url).scheme]
         self._check_certificate = check_certificate
-        self._waiting: queue.SimpleQueue[_Arrival | str] = queue.SimpleQueue()  # a sentence says why it ended
+        self._waiting: queue.SimpleQueue[_Arrival | Exception] = queue.SimpleQueue()  # the last says why it ended
         self._closed = False
         self.dropped = 0
 
     def frames(self, rate: float) -> Generator[LiveFrame, None, None]:
-        """Up to `rate` a second, all of one size. It ends only with an InputError, which never holds the address."""
+        """Up to `rate` a second, all of one size. It ends with an InputError or a Fault, free of the address."""
         threading.Thread(target=self._receive, daemon=True).start()
         pace, packets = Pace(rate), list[Packet]()
         catching_up, decoded_at, decoder = False, time.monotonic(), None
@@ -132,34 +132,41 @@ class Stream:
                         if pace.takes(frame.t):
                             yield LiveFrame(frame.t, partial(getattr, frame, "rgb"), arrival.at, packets)
                             packets = []
-            raise InputError(arrival)
+            raise arrival
         finally:
             self._closed = True
 
     def _receive(self) -> None:
-        cause, connected = _ENDED, False
+        try:
+            self._waiting.put(InputError(self._take_packets()))
+        except Exception as error:
+            fault = Fault.of(error).with_traceback(error.__traceback__)
+            if "://" not in str(error):
+                fault.add_note(str(error))
+            self._waiting.put(fault)
+
+    def _take_packets(self) -> str:
+        """Returns why there are no more."""
+        connected = False
         try:
             options = {**self._options, **_START_AT_ONCE, **_NO_PROXY, **_tls(self._check_certificate)}
             with av.open(self._url, container_options=options, timeout=PATIENCE) as container:
                 stream = next((stream for stream in container.streams.video if stream.cctx), None)
                 if stream is None:
-                    cause = "The camera sends no video that Mien can decode."
-                    return
+                    return "The camera sends no video that Mien can decode."
                 connected = True
                 for arrival in self._arrivals(container, stream):
                     if self._closed:
-                        return
+                        break
                     if self._waiting.qsize() >= _MOST_WAITING:
-                        cause = "The camera sends far more than Mien can read."
-                        return
+                        return "The camera sends far more than Mien can read."
                     self._waiting.put(arrival)
         except (av.ExitError, TimeoutError):
-            cause = f"The camera sent nothing for {PATIENCE:g} seconds."
-        except (av.FFmpegError, OSError, ValueError) as error:
+            return f"The camera sent nothing for {PATIENCE:g} seconds."
+        except (av.FFmpegError, OSError, UnicodeError) as error:
             if not connected:
-                cause = self._cause_of(error)
-        finally:
-            self._waiting.put(cause)
+                return self._cause_of(error)
+        return _ENDED
 
     def _arrivals(self, container: InputContainer, stream: av.VideoStream) -> Iterator[_Arrival]:
         clock, pace = LiveClock(), Pace(KEPT_RATE)

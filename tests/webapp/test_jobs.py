@@ -40,7 +40,8 @@ def test_a_file_that_keeps_killing_its_worker_fails_alone(api, photo, run_jobs):
         running.claim_next([Lane.QUICK])
         fall_silent()
     run_jobs()
-    assert get(api, f"recordings/{deadly}/")["error"] == running.GAVE_UP
+    assert get(api, f"recordings/{deadly}/")["error"].startswith(f"{running.GAVE_UP} The file is kept")
+    assert "damaged" not in running.GAVE_UP
     assert get(api, f"recordings/{harmless}/")["status"] == "done"
 
 

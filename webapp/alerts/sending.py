@@ -9,6 +9,7 @@ from typing import Any
 from django.conf import settings
 from django.utils import timezone
 
+from emotions.errors import Fault
 from emotions.events.wording import clock_time
 from webapp.alerts import services, webhooks
 from webapp.alerts.guard import Undeliverable
@@ -29,9 +30,9 @@ def attempt(delivery: Delivery) -> None:
         send(delivery)
     except Undeliverable as cause:
         failure = cause
-    except Exception:
+    except Exception as error:
         log.exception("Message %s could not be sent", delivery.message_id)
-        failure = Undeliverable("Mien ran into a fault; its log has the details.")
+        failure = Undeliverable(str(Fault.of(error)))
     now, error = timezone.now(), failure and str(failure)
     entry = {"at": timezone.localtime(began).isoformat(), "seconds": (now - began).total_seconds(), "error": error}
     delivery.attempts = [*delivery.attempts, entry][-LOGGED_ATTEMPTS:]

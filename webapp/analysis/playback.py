@@ -20,6 +20,6 @@ def copy(claim: Claim, recording: int) -> None:
             announce.recording_changed(row)
 
 
-def fail(sentence: str, recording: int) -> None:
+def fail(cause: Exception, recording: int) -> None:
     Recording.objects.filter(pk=recording).update(playback=Playback.FAILED)
     announce.recording_changed(Recording.objects.get(pk=recording))

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from emotions.errors import Fault
 from webapp.alerts import outbox
 from webapp.jobs.models import Job, Lane
 from webapp.jobs.queueing import enqueue
@@ -103,7 +104,8 @@ def end(recording: Recording, status: str, error: str = "") -> None:
     announce.recording_changed(recording)
 
 
-def fail(sentence: str, analysis: int, **_: Any) -> None:
+def fail(cause: Exception, analysis: int, **_: Any) -> None:
+    sentence = f"{cause} The file is kept, and can be analysed again." if isinstance(cause, Fault) else str(cause)
     end(Recording.objects.get(analysis=analysis), Status.FAILED, sentence)
 
 

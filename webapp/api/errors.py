@@ -1,5 +1,6 @@
 """One format for every error: {"error": a sentence, "code": a word, "fields": sentences by field}."""
 
+import sys
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,7 +9,7 @@ from django.http import Http404, HttpRequest, JsonResponse
 from rest_framework import exceptions, serializers
 from rest_framework.response import Response
 
-from emotions.errors import InputError
+from emotions.errors import Fault, InputError
 
 NOT_FOUND = "There is nothing at this address."
 
@@ -75,4 +76,4 @@ def not_found(request: HttpRequest, exception: Exception) -> JsonResponse:
 
 
 def server_error(request: HttpRequest) -> JsonResponse:
-    return JsonResponse({"error": "Mien ran into a fault; its log has the details.", "code": "fault"}, status=500)
+    return JsonResponse({"error": str(Fault.of(sys.exception())), "code": "fault"}, status=500)

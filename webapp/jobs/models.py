@@ -19,7 +19,7 @@ class Job(models.Model):
     URGENT = -1.0  # the rank of what may take the thread that the copy lane keeps free
 
     handler = models.CharField(max_length=200, help_text="A function of the job and its arguments.")
-    on_failure = models.CharField(max_length=200, help_text="A function of a sentence and the same arguments.")
+    on_failure = models.CharField(max_length=200, help_text="A function of the cause and the same arguments.")
     arguments = models.JSONField()
     subject = models.CharField(max_length=100, db_index=True, help_text="What it works on, to find or cancel it by.")
     lane = models.CharField(max_length=16, choices=Lane)

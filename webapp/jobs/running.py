@@ -18,7 +18,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
-from emotions.errors import InputError
+from emotions.errors import Fault, InputError
 from webapp.environment import whole_number
 from webapp.jobs import progress, sharing
 from webapp.jobs.models import Job, Lane
@@ -29,7 +29,7 @@ MOST_COPIES = 3  # at once. They can take hours, so their worker has one more th
 HEARTBEAT_SECONDS = 3
 HUNG_AFTER_SECONDS = whole_number("MIEN_HUNG_AFTER_SECONDS", 300)
 OUTAGE_PAUSE_SECONDS = 2
-GAVE_UP = f"Work on this file crashed or hung {MAX_ATTEMPTS} times; it may be damaged, and the server's log says more."
+GAVE_UP = f"Mien's worker crashed or hung {MAX_ATTEMPTS} times during this work; the server's log has more."
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -116,9 +116,9 @@ def claim_next(lanes: Sequence[str]) -> Claim | None:
     return None
 
 
-def give_up(claim: Claim, sentence: str) -> None:
+def give_up(claim: Claim, cause: InputError | Fault) -> None:
     with suppress(ClaimLost), claim.finishing():
-        import_string(claim.job.on_failure)(sentence, **claim.job.arguments)
+        import_string(claim.job.on_failure)(cause, **claim.job.arguments)
 
 
 def run(claim: Claim) -> None:
@@ -130,7 +130,7 @@ def run(claim: Claim) -> None:
     except ClaimLost:
         pass
     except Exception as error:
-        if is_outage(error) and not outgrew_the_disk(error):
+        if will_pass(error):
             log.warning("%s%s waits for an outage to end: %s", job.handler, job.arguments, error)
             put_back(claim)
         # If the job is gone, so are its files and rows, and that is what it stumbled over.
@@ -143,13 +143,24 @@ def run(claim: Claim) -> None:
 
 def attempt(claim: Claim) -> None:
     if claim.job.attempts > MAX_ATTEMPTS:
-        give_up(claim, GAVE_UP)
+        give_up(claim, Fault(GAVE_UP))
         return
     try:
         import_string(claim.job.handler)(claim, **claim.job.arguments)
         claim.row().delete()
     except InputError as error:
-        give_up(claim, str(error))
+        give_up(claim, error)
+    except ClaimLost:
+        raise
+    except Exception as error:
+        if claim.job.attempts < MAX_ATTEMPTS or will_pass(error) or not claim.row().exists():
+            raise
+        log.exception("The last attempt of %s%s failed", claim.job.handler, claim.job.arguments)
+        give_up(claim, Fault("The server's disk has too little room.") if is_full_disk(error) else Fault.of(error))
+
+
+def will_pass(error: Exception) -> bool:
+    return is_outage(error) and not outgrew_the_disk(error)
 
 
 def outgrew_the_disk(error: Exception) -> bool:

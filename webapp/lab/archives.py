@@ -100,9 +100,15 @@ def depth_of_labels(paths: list[list[str]]) -> int | None:
 def unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo, target: Path) -> None:
     if member.file_size > MOST_BYTES_IN_A_FILE:
         raise InputError(f"This file is larger than {MOST_BYTES_IN_A_FILE // 10**6} MB.")
+    with target.open("wb") as file:
+        file.writelines(blocks_of(archive, member))
+
+
+def blocks_of(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[bytes]:
+    """Apart from the writing, so that a failing disk is not blamed on the zip."""
     try:
-        with archive.open(member) as packed, target.open("wb") as file:
+        with archive.open(member) as packed:
             while block := packed.read(2**20):
-                file.write(block)
+                yield block
     except DAMAGE as error:
         raise InputError("This file is damaged inside the zip.") from error

@@ -66,8 +66,8 @@ def stop(task: Task, sentence: str) -> None:
     end(task, Status.CANCELLED, sentence, result=None, arrays=None)
 
 
-def fail(sentence: str, task: int) -> None:
-    end(Task.objects.get(pk=task), Status.FAILED, sentence)
+def fail(cause: Exception, task: int) -> None:
+    end(Task.objects.get(pk=task), Status.FAILED, str(cause))
 
 
 class Running:

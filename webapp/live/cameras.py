@@ -15,7 +15,7 @@ from django.conf import settings
 from django.db import close_old_connections
 from django.utils import timezone
 
-from emotions.errors import InputError
+from emotions.errors import Fault, InputError
 from emotions.media.packets import resized
 from emotions.media.streams import LiveFrame, Stream
 from emotions.seeing import SAMPLE_RATE
@@ -103,11 +103,11 @@ class Watcher:
                 self._report_offline(str(error))
             except ClaimLost:
                 raise
-            except Exception:
+            except Exception as error:
                 log.exception("Watching the camera of source %d failed", self._camera.pk)
                 close_old_connections()
                 time.sleep(LONGEST_PAUSE)
-                self._report_offline("Mien ran into a fault; its log has the details.")
+                self._report_offline(str(Fault.of(error)))
             self._pause = min(2 * self._pause + 0.5, LONGEST_PAUSE)
             time.sleep(self._pause)
 
@@ -176,7 +176,7 @@ def watch(claim: Claim, source: int) -> None:
     Watcher(claim, source).run()
 
 
-def start_again(sentence: str, source: int) -> None:
+def start_again(cause: Exception, source: int) -> None:
     """A camera is never given up."""
     leases.start(leases.CAMERA, source)
 

@@ -29,7 +29,7 @@ def complete(claim: Claim, recording: int, analysis: int) -> None:
             announce.recording_changed(row)
 
 
-def fail(sentence: str, recording: int, analysis: int) -> None:
+def fail(cause: Exception, recording: int, analysis: int) -> None:
     """The kept frames stay, and with them the alert's pictures."""
     Recording.objects.filter(pk=recording).update(playback=Playback.FAILED)
-    scheduling.end(Recording.objects.get(pk=recording), Status.FAILED, sentence)
+    scheduling.end(Recording.objects.get(pk=recording), Status.FAILED, str(cause))

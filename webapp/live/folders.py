@@ -1,6 +1,7 @@
 """Taking in the files that a recorder drops into a folder. They are only ever read."""
 
 import hashlib
+import logging
 import os
 import stat
 import time
@@ -9,7 +10,7 @@ from pathlib import Path
 from django.conf import settings
 from django.utils import timezone
 
-from emotions.errors import InputError
+from emotions.errors import Fault, InputError
 from emotions.media.files import open_media
 from emotions.media.folders import files_under
 from webapp.api.errors import Refusal
@@ -17,6 +18,7 @@ from webapp.jobs.running import Claim, ClaimLost
 from webapp.live import leases
 from webapp.live.models import SeenFile, WatchedFolder
 from webapp.recordings import library
+from webapp.server.outages import is_outage
 from webapp.sources.models import Source
 from webapp.storage import BLOCK_BYTES, require_room_for, scratch_file
 from webapp.updates import announce
@@ -26,6 +28,8 @@ SCAN_SHARE = 0.05  # of the time, at most, goes into looking through a large fol
 DOUBTFUL = 12  # a file that looks cut off or unreadable must rest this many times as long
 UNFINISHED = (".tmp", ".temp", ".part", ".partial", ".filepart", ".crdownload", ".download", "_", "~")
 NOT_FOOTAGE = (".txt", ".log", ".xml", ".json", ".csv", ".ini", ".cfg", ".idx", ".db", ".lock", ".smi", ".srt")
+
+log = logging.getLogger(__name__)
 
 
 def checked(text: str) -> str:
@@ -89,6 +93,13 @@ class Scanner:
                 self._take(path, mark, Path(folder.path))
             except (OSError, Refusal) as failure:
                 error = f"{name_of(path, Path(folder.path))}: {getattr(failure, 'strerror', None) or failure}"
+            except Exception as failure:
+                if isinstance(failure, ClaimLost) or is_outage(failure):
+                    raise
+                error = f"{name_of(path, Path(folder.path))}: {Fault.of(failure)} The file will be tried again."
+                if mark not in self._doubtful:
+                    log.exception("Taking in %s failed", path)
+                self._doubtful.add(mark)
         with self._claim.writing():
             self._row.update(error=error, scanned_at=timezone.now())
             if error != folder.error or not folder.scanned_at:
@@ -160,5 +171,5 @@ def watch(claim: Claim, source: int) -> None:
             claim.note_progress()
 
 
-def start_again(sentence: str, source: int) -> None:
+def start_again(cause: Exception, source: int) -> None:
     leases.start(leases.FOLDER, source)

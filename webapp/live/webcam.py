@@ -2,6 +2,7 @@
 
 import io
 import time
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from PIL import Image
 
 from emotions.errors import InputError
 from emotions.media.packets import MAX_SIDE, Packet, live_size, resized
-from emotions.media.pictures import DAMAGE
+from emotions.media.pictures import refusing_damage
 from emotions.media.streams import LiveClock, LiveFrame, Pace
 from emotions.seeing import SAMPLE_RATE
 from webapp.live.cameras import Health, origin_of
@@ -22,13 +23,15 @@ from webapp.sources.models import Source
 
 
 def picture_in(jpeg: bytes) -> np.ndarray:
-    try:
-        with Image.open(io.BytesIO(jpeg), formats=["JPEG"]) as image:
-            if max(image.size) <= MAX_SIDE:
-                return np.asarray(image.convert("RGB"))
-    except (*DAMAGE, Image.DecompressionBombError):
-        pass
-    raise InputError(f"Each message must be a JPEG of at most {MAX_SIDE} pixels a side.")
+    refusal = f"Each message must be a JPEG of at most {MAX_SIDE} pixels a side."
+    with (
+        suppress(Image.DecompressionBombError),
+        refusing_damage(refusal),
+        Image.open(io.BytesIO(jpeg), formats=["JPEG"]) as image,
+    ):
+        if max(image.size) <= MAX_SIDE:
+            return np.asarray(image.convert("RGB"))
+    raise InputError(refusal)
 
 
 class Webcam:

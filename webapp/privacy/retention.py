@@ -64,5 +64,5 @@ def delete_if_due(recording: Recording) -> None:
             library.delete(recording, "its retention period was over")
 
 
-def report(sentence: str) -> None:
+def report(cause: Exception) -> None:
     log.error("Old recordings could not be deleted; this is tried again within the hour.")

@@ -2,6 +2,7 @@ import shutil
 import ssl
 import subprocess
 import time
+import traceback
 from contextlib import closing
 from itertools import accumulate, islice, pairwise
 
@@ -9,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from emotions.errors import InputError
+from emotions.errors import Fault, InputError
 from emotions.media import streams
 from emotions.media.packets import live_size
 from emotions.media.streams import LiveClock, Pace, Stream
@@ -147,3 +148,14 @@ def test_a_pace_keeps_its_rate_and_loses_nothing_to_jitter(jitter, rate):
 
 def test_pictures_get_even_sides_of_at_most_1920():
     assert [live_size(*size) for size in ((704, 480), (3840, 2160), (643, 1))] == [(704, 480), (1920, 1080), (644, 2)]
+
+
+@pytest.mark.parametrize("kind", [TypeError, ValueError])
+def test_a_fault_in_the_receiving_thread_is_not_blamed_on_the_camera(monkeypatch, kind):
+    def fail(url, **options):
+        raise kind(url)
+
+    monkeypatch.setattr("av.open", fail)
+    with pytest.raises(Fault, match=kind.__name__) as raised:
+        next(Stream("rtsp://admin:" + "hunter2@127.0.0.1/").frames(5))
+    assert "hunter2" not in "".join(traceback.format_exception_only(raised.value))
