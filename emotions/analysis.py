@@ -5,12 +5,14 @@ from dataclasses import asdict, dataclass
 
 from emotions.classifiers.base import Model
 from emotions.document import TrackSpool, write_document
+from emotions.events.coverage import Coverage
 from emotions.events.flags import Flag, FlagSettings
 from emotions.events.storyboard import Scene
 from emotions.media.base import Media, MediaInfo
 from emotions.readings import Readings
 from emotions.reasoning import Reasoner
 from emotions.seeing import SAMPLE_RATE, Chunk, see
+from emotions.versions import METHOD_VERSION
 
 
 @dataclass(frozen=True)
@@ -19,10 +21,12 @@ class Analysis:
     tracks: int
     flags: list[Flag]
     storyboard: list[Scene]
+    coverage: Coverage
 
     def document(self, file: str, spool: TrackSpool, model: Model) -> Iterator[bytes]:
         flags, scenes = (flag.as_dict() for flag in self.flags), map(asdict, self.storyboard)
-        return write_document(file, self.media, spool, flags, scenes, model=model.name)
+        method = {"model": model.name, "method_version": METHOD_VERSION}
+        return write_document(file, self.media, self.coverage, spool, flags, scenes, **method)
 
 
 def analyse(
@@ -45,4 +49,4 @@ def reason(
         tracks = int(readings.track.max(initial=tracks))
         on_readings(readings, chunk.end)
     reasoner.finish()
-    return Analysis(reasoner.media, tracks, reasoner.flags, reasoner.storyboard())
+    return Analysis(reasoner.media, tracks, reasoner.flags, reasoner.storyboard(), reasoner.coverage)

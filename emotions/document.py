@@ -10,6 +10,8 @@ from typing import Any, Self
 import numpy as np
 import orjson
 
+from emotions.events.coverage import Coverage
+from emotions.events.coverage_wording import described
 from emotions.features.shapes import SHAPES, describe_all
 from emotions.media.base import MediaInfo
 from emotions.readings import OBSTACLES, Readings, runs_of
@@ -65,13 +67,14 @@ class TrackSpool:
 def write_document(
     file: str,
     info: MediaInfo,
+    coverage: Coverage,
     spool: TrackSpool,
     flags: Iterable[dict[str, Any]],
     storyboard: Iterable[dict[str, Any]],
     **extra: Any,
 ) -> Iterator[bytes]:
     media = {name: getattr(info, name) for name in ("kind", "width", "height", "duration", "truncated")}
-    head = {"file": file, "version": FORMAT_VERSION, **extra, "media": media}
+    head = {"file": file, "version": FORMAT_VERSION, **extra, "media": media, "coverage": described(coverage)}
     head |= {"flags": list(flags), "storyboard": list(storyboard)}
     yield json.dumps(head, separators=(",", ":"), default=str).encode()[:-1] + b',"tracks":['
     yield from spool.tracks()

@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from emotions.events.coverage import Coverage, CoverageMeter
 from emotions.events.flagger import Flagger
 from emotions.events.flags import Flag, FlagSettings
+from emotions.events.shots import Shots
 from emotions.events.storyboard import Scene, make_storyboard
 from emotions.events.timeline import TRACK_SECOND, summarise
 from emotions.events.zones import outside_zones
@@ -29,10 +31,15 @@ class Reasoner:
         self._tracker, self._flagger = Tracker(), Flagger(info, settings)
         self._labels: tuple[str, ...] = EXPRESSIONS
         self._seconds = bytearray()
+        self._meter, self._shots = CoverageMeter(info, settings), Shots(info, settings.ignored_zones)
 
     @property
     def flags(self) -> list[Flag]:
         return self._flagger.flags
+
+    @property
+    def coverage(self) -> Coverage:
+        return self._meter.total.coverage()
 
     @property
     def seconds(self) -> np.ndarray:
@@ -46,10 +53,12 @@ class Reasoner:
         if len(readings):
             readings = self._tracker.update(readings)
             self._seconds += summarise(outside_zones(readings, self.media, self._zones)).tobytes()
+        self._meter.update(readings, chunk.samples, chunk.end)
+        self._shots.add(readings, chunk.samples)
         return Update(readings, self._flagger.update(readings, chunk.end))
 
     def finish(self) -> list[Flag]:
         return self._flagger.finish()
 
     def storyboard(self) -> list[Scene]:
-        return make_storyboard(self.media, self._labels, self.seconds, self.flags)
+        return make_storyboard(self.media, self._labels, self.seconds, self.flags, self._shots.near)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
@@ -21,6 +21,7 @@ from emotions.faces.quality import measure_faces, quality_of
 from emotions.features.shapes import seven_shapes
 from emotions.media.base import Frame, Media, MediaInfo, Progress
 from emotions.readings import Readings
+from emotions.samples import NO_SAMPLES, SampleLog
 from emotions.threads import ahead
 
 SAMPLE_RATE = 5.0
@@ -40,6 +41,7 @@ class Chunk:
     end: float
     truncated: bool
     readings: Readings
+    samples: np.ndarray = field(default_factory=lambda: NO_SAMPLES)  # SAMPLE rows, of frames with no face too
 
 
 def stretches(info: MediaInfo) -> list[tuple[float, float]]:
@@ -58,17 +60,22 @@ def see(
     """One chunk for each second of footage. Decoding, following and classifying overlap, each in a thread."""
     progress, size = Progress(), (media.info.width, media.info.height)
     frames: Iterator[Frame] = media.frames(rate, start, end, progress)
+    log = SampleLog(STRETCH_SECONDS)
     if media.info.kind == "photo":
-        yield Chunk(0, 0, media.info.truncated, read_faces(list(follow(frames, model, effort)), model, size))
+        readings = read_faces(list(follow(log.noting(frames), model, effort)), model, size)
+        yield Chunk(0, 0, media.info.truncated, readings, log.take())
         return
 
     nobody = read_faces([], model, size)
 
     def chunk(until: float, truncated: bool = False) -> Chunk:
-        return Chunk(start, until, truncated, read_faces(second, model, size) if second else nobody)
+        return Chunk(start, until, truncated, read_faces(second, model, size) if second else nobody, log.take(until))
 
     second: list[Sighting] = []
-    with closing(ahead(frames, 3)) as decoded, closing(ahead(follow(decoded, model, effort), 6)) as sightings:
+    with (
+        closing(ahead(frames, 3)) as decoded,
+        closing(ahead(follow(log.noting(decoded), model, effort), 6)) as sightings,
+    ):
         for sighting in sightings:
             if sighting.t >= start + 1:
                 yield chunk(math.floor(sighting.t))

@@ -137,6 +137,7 @@ SPECTACULAR_SETTINGS = {
         "MediaKind": "webapp.recordings.models.MediaKind",
         "Playback": "webapp.recordings.models.Playback",
         "CameraState": "webapp.live.models.CameraState",
+        "CoverageLevel": "webapp.api.coverage.LEVELS",
         "FlagKind": "webapp.review.models.FlagKind",
         "FlagStatus": "webapp.review.models.FlagStatus",
         "AuditAction": "webapp.privacy.models.Action",

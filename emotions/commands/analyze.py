@@ -91,12 +91,20 @@ def _printable(name: str) -> str:
 
 
 def _report(analysis: "Analysis") -> str:
+    from emotions.events.coverage_wording import sentence_on
     from emotions.events.wording import clock_time
 
+    coverage = analysis.coverage
     if analysis.media.kind == "photo":
-        return analysis.storyboard[0].caption + ", cut short" * analysis.media.truncated
+        caption = analysis.storyboard[0].caption + ", cut short" * analysis.media.truncated
+        return caption if coverage.faces else f"{caption}\n  {sentence_on(coverage)}"
     alerts = [flag for flag in analysis.flags if flag.is_alert]
     counts = {"track": analysis.tracks, "alert": len(alerts), "note": len(analysis.flags) - len(alerts)}
+    if coverage.level == "none" and not alerts:
+        del counts["alert"]
     summary = [clock_time(analysis.media.duration) + " (cut short)" * analysis.media.truncated]
     summary += [f"{count} {noun}{'s' * (count != 1)}" for noun, count in counts.items()]
-    return "\n".join([", ".join(summary), *(f"  {clock_time(flag.start)}  {flag.sentence}" for flag in alerts)])
+    details = [f"{clock_time(flag.start)}  {flag.sentence}" for flag in alerts]
+    if coverage.level != "good":
+        details.append(sentence_on(coverage))
+    return "\n  ".join([", ".join(summary), *details])

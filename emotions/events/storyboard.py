@@ -1,13 +1,16 @@
 """The few frames that tell a recording's story, each with a caption."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
 from emotions.events.flags import Flag
-from emotions.events.wording import people, place_of, usual_before
+from emotions.events.shots import Shot
+from emotions.events.wording import people, place_of
 from emotions.expressions import UNREADABLE, name_of
 from emotions.media.base import MediaInfo
 
@@ -25,7 +28,11 @@ class Scene:
 
 
 def make_storyboard(
-    info: MediaInfo, labels: tuple[str, ...], seconds: np.ndarray, flags: Sequence[Flag]
+    info: MediaInfo,
+    labels: tuple[str, ...],
+    seconds: np.ndarray,
+    flags: Sequence[Flag],
+    shot_near: Callable[[float], Shot],
 ) -> list[Scene]:
     """`seconds` are the recording's TRACK_SECOND rows."""
     # People by second and by expression. The negative codes of the two states index the last columns.
@@ -34,9 +41,8 @@ def make_storyboard(
     alerts = sorted((flag for flag in flags if flag.is_alert), key=lambda flag: -flag.strength)
 
     def overview(t: float) -> Scene:
-        return Scene(
-            t, _describe(crowd[int(t)], labels) if len(seconds) else f"No faces were found in this {_NOUNS[info.kind]}"
-        )
+        shot = shot_near(t)
+        return Scene(shot.t, _describe(shot, labels, "frame" if len(seconds) else _NOUNS[info.kind]))
 
     if info.kind == "photo":
         return [Scene(0, alerts[0].sentence, alerts[0].number, alerts[0].box) if alerts else overview(0)]
@@ -44,16 +50,27 @@ def make_storyboard(
     last = max(math.ceil(info.duration * 5 - 1.5) / 5, 0)  # the time of the last sample
     scenes = [Scene(_clearest_time(flag), flag.sentence, flag.number, flag.box) for flag in alerts[:MOST]]
     for flag in alerts:
-        scenes += list(_around(flag, info, last))[: MOST - len(scenes)]
+        scenes += islice(_around(flag, info, labels, last, shot_near), MOST - len(scenes))
 
     spacing = min(max(info.duration / 40, 2), info.duration / 4)
     wanted = min(max(_OVERVIEW, len(scenes) + 4), MOST)
+
+    def is_apart(t: float, by: float) -> bool:
+        return all(abs(t - scene.t) >= by for scene in scenes)
+
     for t in _main_moments(crowd, seconds):
-        if len(scenes) < wanted and t <= last and all(abs(t - scene.t) >= spacing for scene in scenes):
-            scenes.append(overview(t))
-    for t in (0.0, last, round(last * 2.5) / 5):
-        if len(scenes) < FEWEST and (last < 0.4 or all(t != scene.t for scene in scenes)):
-            scenes.append(overview(t))
+        if (
+            len(scenes) < wanted
+            and t <= last
+            and is_apart(t, spacing)
+            and is_apart((new := overview(t)).t, spacing / 2)
+        ):
+            scenes.append(new)
+    if len(scenes) < FEWEST:
+        # Footage of very few frames has to show one twice.
+        fillers = [overview(t) for t in (0.0, last, round(last * 2.5) / 5)]
+        while len(scenes) < FEWEST:
+            scenes.append(next((new for new in fillers if is_apart(new.t, 1e-3)), fillers[-1]))
     return sorted(scenes, key=lambda scene: scene.t)
 
 
@@ -64,20 +81,28 @@ def _clearest_time(flag: Flag) -> float:
     return max(flag.raised_at, *(member.after_t for member in flag.evidence.members[:3]))
 
 
-def _around(flag: Flag, info: MediaInfo, last: float) -> Iterator[Scene]:
-    who = f"{people(len(flag.tracks))} {place_of(flag.box, info)}"
+def _around(
+    flag: Flag, info: MediaInfo, labels: tuple[str, ...], last: float, shot_near: Callable[[float], Shot]
+) -> Iterator[Scene]:
+    place = place_of(flag.box, info)
+
+    def members_at(t: float, when: str, without_them: str) -> Scene:
+        shot = shot_near(t)
+        shown = shot.expressions[np.isin(shot.tracks, flag.tracks)]
+        caption = f"{people(len(shown))} {place}: {_mix(shown, labels)}" if len(shown) else without_them
+        return Scene(shot.t, f"{when}: {caption}", flag.number, flag.box)
+
+    not_yet = f"where {people(len(flag.tracks))} {place} will be"
+    gone = f"the faces {place} are no longer seen"
     if flag.kind == "group_shift":
-        before = min(member.before_t for member in flag.evidence.members)
-        yield Scene(before, f"Before: {who}, mostly {usual_before(flag)}", flag.number, flag.box)
+        yield members_at(min(member.before_t for member in flag.evidence.members), "Before", not_yet)
     elif flag.start >= 1:
-        yield Scene(float(math.floor(flag.start - 1)), f"Before: where {who} will be", flag.number, flag.box)
-    after = float(math.ceil(flag.end + 0.5))
+        yield members_at(math.floor(flag.start - 1), "Before", not_yet)
+    after = math.ceil(flag.end + 0.5)
     if not flag.open and after <= last:
-        yield Scene(
-            after, f"After: the {flag.expression} {place_of(flag.box, info)} is no longer seen", flag.number, flag.box
-        )
+        yield members_at(after, "After", gone)
     elif flag.end > _clearest_time(flag):
-        yield Scene(flag.end, f"After: {who}, still showing {flag.expression}", flag.number, flag.box)
+        yield members_at(flag.end, "After", gone)
 
 
 def _main_moments(crowd: np.ndarray, seconds: np.ndarray) -> Iterator[float]:
@@ -93,10 +118,14 @@ def _main_moments(crowd: np.ndarray, seconds: np.ndarray) -> Iterator[float]:
         yield float(index + _SETTLED + 1)
 
 
-def _describe(counts: np.ndarray, labels: tuple[str, ...]) -> str:
-    if not counts.any():
-        return "No faces in view"
-    codes = [*np.argsort(-counts[:UNREADABLE], kind="stable").tolist(), -1, -2]
-    shown = [(int(counts[code]), name_of(code, labels)) for code in codes if counts[code]]
-    mix = shown[0][1] if len(shown) == 1 else ", ".join(f"{count} {name}" for count, name in shown)
-    return f"{people(int(counts.sum()))}: {mix}"
+def _describe(shot: Shot, labels: tuple[str, ...], searched: str) -> str:
+    parts = [f"{people(len(shot.tracks))}: {_mix(shot.expressions, labels)}"] if len(shot.tracks) else []
+    parts += [f"{people(shot.ignored)} in ignored zones"] if shot.ignored else []
+    return "; ".join(parts) or f"No faces were found in this {searched}"
+
+
+def _mix(expressions: np.ndarray, labels: tuple[str, ...]) -> str:
+    """The most frequent first, and the two states last."""
+    counts = Counter(expressions.tolist())
+    codes = sorted(counts, key=lambda code: (-min(code, 0), -counts[code], code))
+    return ", ".join(f"{counts[code]} " * (len(codes) > 1) + name_of(code, labels) for code in codes)

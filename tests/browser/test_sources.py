@@ -38,6 +38,7 @@ def test_settings_change_the_flags_with_no_new_analysis_and_verdicts_survive(pag
     page.get_by_role("slider", name="Group size").press("ArrowLeft")
     expect(flags(reviewer)).to_contain_text(["Confirmed", "anger"])
 
+    reviewer.get_by_role("button", name="Show the numbers").click()
     threshold = region(reviewer, "Evidence").get_by_text("threshold")
     usual = threshold.inner_text()
     page.get_by_role("slider", name="Sensitivity").press("End")
@@ -63,3 +64,21 @@ def test_a_new_source_takes_uploads(page, clip):
     page.get_by_role("dialog").get_by_label("Source").select_option(label="North gate")
     page.get_by_role("dialog").get_by_role("button", name="Upload").click()
     expect(rows(page, "Recordings")).to_contain_text("North gate")
+
+
+def test_footage_in_which_no_group_could_be_read_says_so_everywhere(page, seed):
+    seed.crowd(faces=2, turns=[], seconds=5, name="pair.mp4")
+    page.goto("/sources/1")
+    answer = region(page, "Can this camera raise a group alert?")
+    expect(answer).to_contain_text("Not in anything that it has seen")
+    expect(answer).to_contain_text("lower the group size")
+    page.goto("/")
+    page.get_by_role("link", name="Show those recordings").click()
+    expect(rows(page, "Recordings")).to_contain_text(["No group could be readtoo few people together"])
+    page.get_by_role("link", name="pair.mp4").click()
+    expect(page.get_by_role("tabpanel")).to_contain_text("too few readable people together")
+    expect(page.get_by_role("main")).not_to_contain_text("No alerts")
+
+    page.goto("/sources/1")
+    page.get_by_role("slider", name="Group size").press("ArrowLeft")
+    expect(answer).to_contain_text("Yes")

@@ -37,6 +37,9 @@ def test_a_flag_shows_each_member_before_and_after_and_the_threshold(page, serve
     flags(page).first.get_by_role("button").click()
 
     shown = region(page, "Evidence")
+    expect(shown).to_contain_text("3 faces near each other looked neutral, and then, at about the same time, afraid.")
+    expect(shown).not_to_contain_text("threshold")
+    shown.get_by_role("button", name="Show the numbers").click()
     expect(shown).to_contain_text(f"a rise of {evidence['threshold']:.2f}")
     expect(shown.get_by_role("listitem")).to_contain_text(["neutral → fear"] * 3)
     expect(shown.locator("img")).to_have_count(6)

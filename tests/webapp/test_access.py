@@ -26,7 +26,7 @@ OUTSIDE_THE_API = {"healthz", "readyz", "^(?!api/|static/)"}  # the last is the 
 LEAST_ROLE = {
     "viewer": """
         GET schema/, GET docs/, GET docs/{name}, GET vocabulary/, POST session/password/,
-        GET sources/, GET sources/{pk}/, GET sources/{pk}/privacy/, GET cameras/{pk}/,
+        GET sources/, GET sources/{pk}/, GET sources/{pk}/privacy/, GET sources/{pk}/coverage/, GET cameras/{pk}/,
         GET recordings/, GET recordings/{pk}/, GET recordings/{pk}/keeping/,
         GET recordings/{pk}/timeline/, GET recordings/{pk}/readings/, GET recordings/{pk}/reading/,
         GET recordings/{pk}/corrections/, GET recordings/{pk}/storyboard/, GET recordings/{pk}/video,

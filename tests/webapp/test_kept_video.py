@@ -245,3 +245,14 @@ def test_an_event_in_the_margin_of_another_recording_is_not_raised_again(api, ru
     run_jobs()
     assert not Recording.objects.filter(analysis__outdated=True).exists()
     assert alerts_by_recording() == [["fear"], ["anger"]]
+
+
+def test_the_wall_and_a_kept_recording_say_what_could_be_read(api, run_jobs):
+    watch = ScriptedWatch(group({25: "fear", 29: None})).play_until(20)
+    assert watch.scene()["coverage"]["level"] == "good"
+    watch.play_until(45).close()
+    assert (watch.scene()["coverage"]["level"], watch.coverage().level) == ("none", "good")
+    run_jobs()
+    [kept] = listed(api, "recordings/")
+    assert (kept["method_version"], kept["duration"] > 23) == (2, True)
+    assert kept["coverage"]["group"] * kept["duration"] == pytest.approx(14, abs=0.5)

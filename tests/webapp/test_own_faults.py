@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.footage import write_clip
+from tests.footage import encode, picture, write_clip
 from tests.webapp.calls import API, get, upload
 from webapp.jobs import running
 from webapp.jobs.models import Lane
@@ -64,3 +64,13 @@ def test_a_file_that_cannot_be_written_is_not_blamed_on_the_zip(tmp_path):
         archive.writestr("joy/1.png", "picture")
     with archives.opened(tmp_path / "faces.zip") as archive, pytest.raises(FileNotFoundError):
         archives.unpack(archive, archive.infolist()[0], Path(tmp_path, "gone", "1.png"))
+
+
+def test_a_playback_copy_names_the_fault(api, run_jobs, tmp_path, monkeypatch):
+    break_(monkeypatch, "webapp.analysis.playback.write_h264", TypeError)
+    recording = upload(api, encode(tmp_path / "clip.avi", [picture([])] * 3, "mpeg4"))["id"]
+    run_jobs()
+    run_jobs()
+    found = get(api, f"recordings/{recording}/")
+    assert (found["status"], found["playback"]) == ("done", "failed")
+    assert "of its own (TypeError)" in found["playback_error"]

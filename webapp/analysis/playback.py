@@ -21,5 +21,5 @@ def copy(claim: Claim, recording: int) -> None:
 
 
 def fail(cause: Exception, recording: int) -> None:
-    Recording.objects.filter(pk=recording).update(playback=Playback.FAILED)
+    Recording.objects.filter(pk=recording).update(playback=Playback.FAILED, playback_error=str(cause))
     announce.recording_changed(Recording.objects.get(pk=recording))

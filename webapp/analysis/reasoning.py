@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from emotions.events.flags import Flag, FlagSettings
 from emotions.reasoning import Reasoner
@@ -11,6 +11,7 @@ from webapp.analysis import scheduling
 from webapp.jobs.running import Claim
 from webapp.recordings import chunks as stored_chunks
 from webapp.recordings.models import Analysis, Recording, Status
+from webapp.recordings.stored_coverage import to_stored
 from webapp.results import timelines
 from webapp.review import flagging, storyboards
 from webapp.sources.models import Source
@@ -33,13 +34,10 @@ def reason(claim: Claim, analysis: int, chunks: Iterable[Chunk]) -> None:
         update = reasoner.update(chunk)
         until = recording.current.analysed_until = reasoner.media.duration
         progress = min(until / recording.duration, 0.99) if recording.duration else 0
-        content = {
-            "summary": stored_chunks.summary_of(update.readings, reasoner.media, settings),
-            "readings": update.readings.to_bytes(),
-        }
+        content = stored_chunks.content_of(replace(chunk, readings=update.readings), reasoner.media, settings)
         with claim.writing():
             stored = recording.current.chunks.create(start=chunk.start, end=chunk.end, **content)
-            row.update(progress=progress, analysed_until=until)
+            row.update(progress=progress, analysed_until=until, coverage=to_stored(reasoner.coverage))
             announce.readings_added(recording, [stored])
             store_flags(recording, update.flags)
             announce.recording_changed(recording)
@@ -71,7 +69,9 @@ def present_settings(recording: Recording) -> FlagSettings:
 
 def adopt_settings(recording: Recording) -> FlagSettings:
     settings = present_settings(recording)
-    Analysis.objects.filter(pk=recording.analysis_id).update(settings=asdict(settings), outdated=False)
+    # The column says what the flags were raised with, and those of an earlier method are not raised again.
+    adopted = {} if recording.current.by_earlier_method else {"settings": asdict(settings)}
+    Analysis.objects.filter(pk=recording.analysis_id).update(**adopted, outdated=False)
     return settings
 
 

@@ -1,11 +1,13 @@
-"""Flags under new settings, from the stored readings."""
+"""Flags, timelines and coverage under new settings, from the stored readings."""
 
 from emotions.events.flagger import Flagger
 from emotions.events.flags import FlagSettings
-from webapp.analysis import reasoning
+from webapp.analysis import coverage, reasoning
 from webapp.jobs.running import Claim
 from webapp.recordings import chunks
-from webapp.recordings.models import Recording
+from webapp.recordings.models import Analysis, Recording
+from webapp.recordings.stored_coverage import to_stored
+from webapp.results import timelines
 from webapp.review import flagging
 from webapp.updates import announce
 
@@ -14,7 +16,9 @@ def flag_again(claim: Claim, analysis: int) -> None:
     recording = Recording.objects.select_related("analysis", "source").get(analysis=analysis)
     settings = recording.source.flag_settings()
     while True:
-        apply(claim, recording, settings)
+        summarise(claim, recording, settings)
+        if not recording.current.by_earlier_method:
+            raise_flags(claim, recording, settings)
         with claim.writing():
             used, settings = settings, reasoning.present_settings(recording)
             if used == settings:
@@ -22,18 +26,26 @@ def flag_again(claim: Claim, analysis: int) -> None:
                 announce.recording_changed(recording)
                 announce.source_changed(recording.source_id)
                 return
+        recording.refresh_from_db(fields=["source"])
 
 
-def apply(claim: Claim, recording: Recording, settings: FlagSettings) -> None:
-    info = recording.media_info()
-    flagger = Flagger(info, settings)
+def summarise(claim: Claim, recording: Recording, settings: FlagSettings) -> None:
     for chunk in claim.through(chunks.in_order(recording.current)):
-        readings = chunks.readings_of(chunk)
-        flagger.update(readings, chunk.end)
-        if (summary := chunks.summary_of(readings, info, settings)) != bytes(chunk.summary):
+        summary = chunks.summary_of(chunks.readings_of(chunk), recording.media_info(), settings)
+        if summary != bytes(chunk.summary):
             with claim.writing():
                 chunk.summary = summary
                 chunk.save(update_fields=["summary"])
+    strip = timelines.strip(recording, chunks.summaries(recording.current))
+    covered = to_stored(coverage.measure(recording, settings))
+    with claim.writing():
+        Analysis.objects.filter(pk=recording.analysis_id).update(strip=strip, coverage=covered)
+
+
+def raise_flags(claim: Claim, recording: Recording, settings: FlagSettings) -> None:
+    flagger = Flagger(recording.media_info(), settings)
+    for chunk in claim.through(chunks.in_order(recording.current)):
+        flagger.update(chunks.readings_of(chunk), chunk.end)
     flagger.finish()
     with claim.writing():
         recording.flags.update(current=False)

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 from django.db.models import Max
 
-from emotions.readings import Readings
 from emotions.seeing import STRETCH_SECONDS, Chunk, see
 from webapp.analysis import reasoning
 from webapp.analysis.batches import in_batches
@@ -14,6 +13,7 @@ from webapp.analysis.classifier import model_of
 from webapp.analysis.scheduling import subject_of
 from webapp.jobs.models import Job
 from webapp.jobs.running import Claim
+from webapp.recordings.chunks import packed, readings_of, samples_of
 from webapp.recordings.footage import open_footage
 from webapp.recordings.models import Recording, Sighting
 
@@ -31,8 +31,9 @@ def see_one(claim: Claim, analysis: int, stretch: int, start: float, end: float 
     chunks = claim.through(see(media, model_of(recording), start, math.inf if end is None else end))
     for batch in in_batches(chunk for chunk in chunks if seen_until is None or chunk.end > seen_until):
         span = {"start": batch.start, "end": batch.end, "truncated": batch.truncated}
+        content = {"readings": batch.readings.to_bytes(), "samples": packed(batch.samples)}
         with claim.writing():
-            Sighting.objects.create(analysis_id=analysis, stretch=stretch, readings=batch.readings.to_bytes(), **span)
+            Sighting.objects.create(analysis_id=analysis, stretch=stretch, **span, **content)
 
 
 def join(claim: Claim, analysis: int, count: int) -> None:
@@ -49,8 +50,7 @@ def follow(claim: Claim, analysis: int, stretch: int) -> Iterator[Chunk]:
         under_way = Job.objects.filter(subject=subject_of(analysis, stretch)).exists()
         while seen := sightings.filter(start__gt=last_start).first():
             last_start = seen.start
-            readings = Readings.from_bytes(bytes(seen.readings))
-            yield Chunk(start=seen.start, end=seen.end, truncated=seen.truncated, readings=readings)
+            yield Chunk(seen.start, seen.end, seen.truncated, readings_of(seen), samples_of(seen))
         if not under_way:
             return
         time.sleep(POLL_SECONDS)

@@ -2,6 +2,7 @@
 
 from rest_framework import serializers
 
+from webapp.api.coverage import CoverageSerializer
 from webapp.api.fields import box_field, integers, numbers
 from webapp.recordings.models import MediaKind
 from webapp.review.models import FlagKind
@@ -64,7 +65,9 @@ class DocumentSerializer(serializers.Serializer):
     file = serializers.CharField()
     version = serializers.IntegerField(help_text="Of this format.")
     model = serializers.CharField()
+    method_version = serializers.IntegerField(help_text="Of the reading method.")
     media = DocumentMediaSerializer()
+    coverage = CoverageSerializer()
     tracks = DocumentTrackSerializer(many=True)
     flags = DocumentFlagSerializer(many=True)
     storyboard = DocumentSceneSerializer(many=True)

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from django.utils import timezone
 from PIL.Image import Image
 
+from emotions.events.coverage_wording import sentence_on
 from emotions.events.wording import clock_time
+from webapp.analysis.coverage import coverage_of
 from webapp.recordings.models import MediaKind, Recording
 from webapp.results import pictures
 from webapp.review import storyboards
@@ -43,8 +45,9 @@ def facts(recording: Recording, anonymous: bool) -> dict[str, str]:
         "Start": f"{start:{CLOCK} %Z}" if start else "Not known; times count from the first frame",
         "Footage": f"{recording.kind}, {recording.width}×{recording.height}{length}".capitalize()
         + (", cut short" if recording.truncated else ""),
+        "Coverage": sentence_on(coverage_of(recording)),
         "SHA-256": recording.sha256,
-        "Model": recording.current.model_name,
+        "Model": recording.current.model_name + ", by an earlier reading method" * recording.current.by_earlier_method,
         "Settings": f"Sensitivity {settings['sensitivity']:g}, groups of {settings['group_size']} or more, "
         f"ignored zones: {len(settings['ignored_zones'])}",
         "Exported": f"{timezone.localtime():{CLOCK} %Z}",

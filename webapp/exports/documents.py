@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from emotions.document import TrackSpool, write_document
+from webapp.analysis.coverage import coverage_of
 from webapp.recordings import chunks
 from webapp.recordings.models import Recording
 from webapp.review import flagging, storyboards
@@ -26,13 +27,15 @@ def document(recording: Recording) -> Iterator[bytes]:
         "sha256": recording.sha256,
         "started_at": started_at.isoformat() if started_at else None,
         "model": recording.current.model_name,
+        "method_version": recording.current.method_version,
         "settings": recording.current.settings,
         "earlier_flags": [describe(flag) for flag in flags if not flag.current],
         "corrections": CorrectionSerializer(recording.corrections.order_by("t"), many=True).data,
     }
     with TrackSpool() as spool:
         current = [describe(flag) for flag in flags if flag.current]
-        pieces = write_document(recording.name, recording.media_info(), spool, current, scenes, **extra)
+        info, coverage = recording.media_info(), coverage_of(recording)
+        pieces = write_document(recording.name, info, coverage, spool, current, scenes, **extra)
         yield next(pieces)  # the head needs no readings, and lets the download begin
         for readings in chunks.pieces(recording.current):
             spool.add(readings)

@@ -1,9 +1,12 @@
 """The PDF report."""
 
+from emotions.events.coverage_wording import sentence_on
 from emotions.events.wording import clock_time
+from webapp.analysis.coverage import coverage_of
 from webapp.exports import contents
 from webapp.exports.typesetting import GAP, LINE, Pages
 from webapp.recordings.models import Recording
+from webapp.review import evidence
 from webapp.review.models import Flag
 
 A4, MARGIN = (210, 297), 16
@@ -28,6 +31,7 @@ class Report(Pages):
         span = f"{contents.time_in(flag.recording, flag.start)} to {clock_time(flag.end)}"
         self.say(flag.sentence, bold=True)
         self.say(span if flag.current else f"{span}; not raised under the present settings", faint=True)
+        self.say(evidence.in_words(flag))
         self.say(contents.verdict_on(flag))
         self.say(flag.verdict.note if flag.verdict else "")
         self.ln(3)
@@ -43,7 +47,8 @@ def report(recording: Recording, anonymous: bool) -> bytes:
     for flag in flags.filter(alert=True):
         pdf.flag(flag)
     if not flags.filter(alert=True).exists():
-        pdf.say("No group was flagged.")
+        coverage = coverage_of(recording)
+        pdf.say("No group was flagged. " * (coverage.level != "none") + sentence_on(coverage))
     if judged_notes := flags.filter(alert=False, verdict__isnull=False):
         pdf.section("Judged notes on one person", LINE)
         for flag in judged_notes:

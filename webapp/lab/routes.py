@@ -2,13 +2,15 @@
 
 from typing import Any
 
+from emotions.readings import Readings
 from webapp.lab.models import ModelUse
 
 SIDES = {"left": 1, "right": -1}
 
 
-def route_of(analysis: int, bias: float) -> dict[str, Any] | None:
-    """A reading's last contribution is its hyperplane's value at the examples' mean, which tells which one it was."""
+def route_of(analysis: int, reading: Readings) -> dict[str, Any] | None:
+    """A reading's "bias" part is its hyperplane's value at the examples' mean, which tells which one it was."""
+    bias = dict(zip(reading.parts, reading.contributions[0].tolist(), strict=True)).get("bias")
     use = ModelUse.objects.select_related("model").filter(analysis=analysis).first()
     if not use or not use.model or not (tree := use.model.card["tree"]) or not bias:
         return None

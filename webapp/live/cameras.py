@@ -26,6 +26,7 @@ from webapp.live import leases
 from webapp.live.clips import Origin
 from webapp.live.models import Camera, CameraState
 from webapp.live.watch import Watch
+from webapp.recordings.stored_coverage import to_stored
 from webapp.sources.models import Source
 from webapp.updates import announce
 
@@ -147,7 +148,7 @@ class Watcher:
 
     def _report_frame(self, frame: LiveFrame, watch: Watch, health: Health) -> None:
         seen = {"scene": watch.scene(), "picture": wall_picture(frame), "last_frame_at": timezone.now()}
-        self._report(**health.figures(), **seen, error="", silent=False)
+        self._report(**health.figures(), **seen, coverage=to_stored(watch.coverage()), error="", silent=False)
 
     def _report_offline(self, cause: str) -> None:
         self._look()

@@ -11,6 +11,7 @@ from functools import partial
 from itertools import zip_longest
 from typing import NamedTuple
 
+import numpy as np
 from django.db import transaction
 from django.utils import timezone
 
@@ -19,8 +20,9 @@ from emotions.events.flags import Flag, FlagSettings
 from emotions.media.base import Frame, MediaInfo
 from emotions.media.packets import Packet, needed_from
 from emotions.media.streams import KEY_FRAME_PATIENCE
-from emotions.readings import Readings
+from emotions.seeing import Chunk
 from webapp.analysis import opening
+from webapp.analysis.batches import joined
 from webapp.analysis.classifier import model_of
 from webapp.jobs.celery import wake
 from webapp.jobs.models import Job, Lane
@@ -41,12 +43,12 @@ Writing = Callable[[], AbstractContextManager]
 
 
 class Moment(NamedTuple):
-    """A frame's time from the start of the watch, the video since the last, and its readings if it was read."""
+    """A frame's time from the start of the watch, the video since the last, and what was seen if it was read."""
 
     t: float
     at: datetime
     packets: Sequence[Packet]
-    readings: Readings | None
+    seen: Chunk | None
 
 
 class Origin(NamedTuple):
@@ -88,7 +90,7 @@ class Saved(NamedTuple):
     claim: Claim
     until: float = -math.inf
     flags: tuple[Flag, ...] = ()
-    open_second: tuple[Readings, ...] = ()
+    open_second: tuple[Chunk, ...] = ()
 
 
 class Clip:
@@ -200,19 +202,22 @@ class Clip:
         announce.recording_changed(recording)
         return saved._replace(until=now, flags=flags, open_second=open_second)
 
-    def _store_readings(self, saved: Saved, length: float) -> tuple[Readings, ...]:
+    def _store_readings(self, saved: Saved, length: float) -> tuple[Chunk, ...]:
         """Summaries are by the second, so the one that is under way is returned, to be stored again with the next."""
-        new = [moment.readings for moment in self._unsaved if moment.readings is not None]
-        pieces = [*saved.open_second, *(replace(piece, t=(piece.t - self.zero).round(3)) for piece in new)]
+        pieces = [*saved.open_second, *(self._in_own_time(moment.seen) for moment in self._unsaved if moment.seen)]
         if not pieces:
             return ()
-        readings, analysis = Readings.join(pieces), saved.recording.current
+        analysis = saved.recording.current
         first, last = math.floor(round(max(saved.until - self.zero, 0), 3)), math.floor(length)
         analysis.chunks.filter(start__gte=first).delete()
-        open_second = readings.between(last, math.inf)
-        for start, end, part in ((first, last, readings.between(first, last)), (last, length, open_second)):
-            if len(part):
-                summary = chunks.summary_of(part, self.info, self.origin.settings)
-                chunk = analysis.chunks.create(start=start, end=end, summary=summary, readings=part.to_bytes())
-                announce.readings_added(saved.recording, [chunk])
-        return (open_second,)
+        closed, open_second = [p for p in pieces if p.start < last], [p for p in pieces if p.start >= last]
+        for start, end, part in ((first, last, closed), (last, length, open_second)):
+            if part:
+                content = chunks.content_of(joined(part), self.info, self.origin.settings)
+                announce.readings_added(saved.recording, [analysis.chunks.create(start=start, end=end, **content)])
+        return tuple(open_second)
+
+    def _in_own_time(self, seen: Chunk) -> Chunk:
+        t, samples = round(seen.start - self.zero, 3), seen.samples.copy()
+        samples["t"] = t
+        return Chunk(t, t, False, replace(seen.readings, t=np.full(len(seen.readings), t)), samples)

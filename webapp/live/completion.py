@@ -2,10 +2,11 @@
 
 import hashlib
 
-from webapp.analysis import reasoning, scheduling
+from webapp.analysis import coverage, reasoning, scheduling
 from webapp.jobs.running import Claim
 from webapp.live.kept_video import KeptVideo
 from webapp.recordings.models import Analysis, Playback, Recording, Status
+from webapp.recordings.stored_coverage import to_stored
 from webapp.storage import scratch_file, storing
 from webapp.updates import announce
 
@@ -15,6 +16,9 @@ def complete(claim: Claim, recording: int, analysis: int) -> None:
     video = KeptVideo(row)
     if row.analysis_id == analysis:
         reasoning.store_overview(claim, row)
+        covered = to_stored(coverage.coverage_of(row))
+        with claim.writing():
+            Analysis.objects.filter(pk=analysis).update(coverage=covered)
     with scratch_file("kept.mp4") as path:
         video.write(path)
         with path.open("rb") as file:

@@ -13,7 +13,7 @@ from django.utils import timezone
 from emotions.events.flags import Flag
 from emotions.media.packets import Packet
 from emotions.media.streams import LiveFrame
-from emotions.readings import Readings
+from emotions.seeing import Chunk
 from webapp.live.clips import JOINING_SECONDS, MARGIN, Clip, Moment, Origin, Writing, lead_in, standing_alone
 from webapp.live.patience import Patience
 
@@ -33,9 +33,9 @@ class Keeper:
         self._notes: list[Flag] = []
         self._clips: list[Clip] = []
 
-    def update(self, origin: Origin, frame: LiveFrame, readings: Readings | None, raised: Sequence[Flag]) -> None:
+    def update(self, origin: Origin, frame: LiveFrame, seen: Chunk | None, raised: Sequence[Flag]) -> None:
         at = timezone.now() - timedelta(seconds=time.monotonic() - frame.arrived)
-        moment = Moment(frame.t, at, frame.packets, readings)
+        moment = Moment(frame.t, at, frame.packets, seen)
         self._moments.append(moment)
         while moment.t - self._moments[0].t > MEMORY_SECONDS:
             self._lead_in = lead_in(self._lead_in, [self._moments.popleft()])

@@ -34,6 +34,7 @@ class Camera(models.Model):
     dropped = models.BigIntegerField(default=0, help_text="Frames dropped to keep up, since it last connected.")
     last_frame_at = models.DateTimeField(null=True)
     silent = models.BooleanField(default=False, help_text="It has been offline long enough to raise an alert.")
+    coverage = models.JSONField(null=True, help_text="Since it last connected, or the settings changed.")
 
     # The latest moment, overwritten by the next. Through these the web server sees what the worker does.
     scene = models.JSONField(null=True)

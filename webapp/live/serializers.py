@@ -4,6 +4,7 @@ from typing import Any
 from rest_framework import serializers
 
 from emotions.errors import InputError
+from webapp.api.coverage import CoverageSerializer
 from webapp.api.fields import LARGEST_ID, box_field, integers
 from webapp.live import addresses, folders
 from webapp.live.models import Camera, CameraState, WatchedFolder
@@ -85,6 +86,7 @@ class LiveSceneSerializer(serializers.Serializer):
     height = serializers.IntegerField()
     faces = LiveFaceSerializer(many=True)
     alerts = LiveAlertSerializer(many=True, help_text="Those that are going on.")
+    coverage = CoverageSerializer(allow_null=True, help_text="Of the last ten seconds; null in the first three.")
     timeline = LiveSecondSerializer(many=True, help_text="The last two minutes.")
 
 

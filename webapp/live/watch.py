@@ -6,6 +6,8 @@ from collections import Counter, deque
 from dataclasses import dataclass, field
 from typing import Any
 
+from emotions.events.coverage import Coverage, CoverageMeter, Tally
+from emotions.events.coverage_wording import described
 from emotions.events.flagger import Flagger
 from emotions.events.flags import Flag
 from emotions.events.zones import outside_zones
@@ -14,7 +16,8 @@ from emotions.faces.tracker import Tracker
 from emotions.media.base import MediaInfo
 from emotions.media.streams import LiveFrame
 from emotions.readings import Readings
-from emotions.seeing import SAMPLE_RATE, follow, read_faces
+from emotions.samples import SampleLog
+from emotions.seeing import SAMPLE_RATE, STRETCH_SECONDS, Chunk, follow, read_faces
 from webapp.live.clips import Origin, Writing
 from webapp.live.keeping import Keeper
 from webapp.live.patience import Patience
@@ -22,6 +25,8 @@ from webapp.live.sequels import Sequels
 
 TOO_LATE = 0.5  # seconds; a frame that has waited longer is kept, but not read
 TIMELINE_SECONDS = 120
+SETTLING_SECONDS = 3  # before these have passed, no group can have been readable for long enough
+COVERAGE_SECONDS = 10  # the wall says what could be read in the last few
 REPLAYED_SAMPLES = round(8 * SAMPLE_RATE)
 
 # Threads that read at once spend their time handing the interpreter's lock to and fro.
@@ -34,6 +39,7 @@ class Second:
     samples: int = 0
     faces: Counter[str] = field(default_factory=Counter)
     alert: bool = False
+    tally: Tally = field(default_factory=Tally)
 
 
 class Watch:
@@ -46,6 +52,7 @@ class Watch:
         self._keeper = Keeper(writing, self.patience) if writing else None
         self._sightings = follow(iter(lambda: self._frame, None), origin.model, Effort())
         self._tracker, self._flagger = Tracker(), Flagger(self._info, origin.settings)
+        self._log, self._meter = SampleLog(STRETCH_SECONDS), CoverageMeter(self._info, origin.settings)
         self._nobody = read_faces([], origin.model, self.size)
         self._recent = deque([self._nobody], REPLAYED_SAMPLES)
         self._seconds: deque[Second] = deque()
@@ -55,23 +62,26 @@ class Watch:
 
     def take(self, frame: LiveFrame) -> bool:
         """Returns whether it was read for faces."""
-        readings, raised = None, []
+        seen, raised = None, []
         if time.monotonic() - frame.arrived > TOO_LATE:
             self.dropped += 1
         else:
             with _one_at_a_time:
                 readings = self._read(frame)
                 raised = self._sequels.without(self._flag(readings, frame.t), frame.t)
-                self._count(readings, frame.t)
+                self._log.note(frame)
+                seen = Chunk(frame.t, frame.t, False, readings, self._log.take())
+                self._count(seen)
         if self._keeper:
-            self._keeper.update(self.origin, frame, readings, raised)
-        return readings is not None
+            self._keeper.update(self.origin, frame, seen, raised)
+        return seen is not None
 
     def adopt(self, origin: Origin) -> None:
         """Go on under new settings. They are first shown the last seconds, so that nothing is raised again."""
         if origin.settings != self.origin.settings:
             self._flagger.finish()
             self._flagger = Flagger(self._info, origin.settings)
+            self._meter = CoverageMeter(self._info, origin.settings)
             self._last_number = 0
             self._flag(Readings.join(self._recent), self._frame.t)
         self.origin = origin
@@ -81,16 +91,22 @@ class Watch:
         if self._keeper:
             self._keeper.close()
 
+    def coverage(self) -> Coverage:
+        """Since the watch began, or its settings last changed."""
+        return self._meter.total.coverage()
+
     def scene(self) -> dict[str, Any]:
         """The latest moment, as LiveSceneSerializer describes it."""
         readings, seconds = self._recent[-1], self._seconds
         columns = readings.track.tolist(), readings.box.astype(float).round(1).tolist(), readings.names()
         faces = zip(*columns, (outline.ravel().tolist() for outline in readings.outline), strict=True)
+        lately = sum((second.tally for second in list(seconds)[-COVERAGE_SECONDS:]), Tally())
         return {
             "width": self.size[0],
             "height": self.size[1],
             "faces": [dict(zip(("track", "box", "expression", "outline"), face, strict=True)) for face in faces],
             "alerts": [{"tracks": f.tracks, "expression": f.expression, "sentence": f.sentence} for f in self._alerts],
+            "coverage": described(lately.coverage()) if len(seconds) >= SETTLING_SECONDS else None,
             "timeline": [
                 {
                     "ago": seconds[-1].number - second.number,
@@ -117,12 +133,13 @@ class Watch:
         self._alerts = [flag for flag in self._flagger.flags if flag.is_alert]
         return raised
 
-    def _count(self, readings: Readings, now: float) -> None:
-        seconds = self._seconds
+    def _count(self, seen: Chunk) -> None:
+        seconds, readings, now = self._seconds, seen.readings, seen.end
         if not seconds or seconds[-1].number < int(now):
             seconds.append(Second(int(now)))
         while seconds[-1].number - seconds[0].number >= TIMELINE_SECONDS:
             seconds.popleft()
         seconds[-1].samples += 1
         seconds[-1].faces.update(outside_zones(readings, self._info, self.origin.settings.ignored_zones).names())
+        seconds[-1].tally += self._meter.update(readings, seen.samples, now)
         seconds[-1].alert |= bool(self._alerts)

@@ -5,14 +5,17 @@ from collections.abc import Iterator
 import numpy as np
 from django.db.models import QuerySet
 
+from emotions import seeing
 from emotions.events.flags import FlagSettings
 from emotions.events.timeline import TRACK_SECOND, summarise
 from emotions.events.zones import outside_zones
 from emotions.media.base import MediaInfo
 from emotions.readings import Readings
-from webapp.recordings.models import Analysis, Chunk
+from emotions.samples import SAMPLE
+from webapp.recordings.models import Analysis, Chunk, Sighting
 
 SUMMARY_VERSION = b"\x01"
+SAMPLES_VERSION = b"\x01"
 CHUNKS_AT_ONCE = 20
 FOREVER = 1e12
 
@@ -22,11 +25,25 @@ def summary_of(readings: Readings, info: MediaInfo, settings: FlagSettings) -> b
     return SUMMARY_VERSION + summarise(outside_zones(readings, info, settings.ignored_zones)).tobytes()
 
 
+def content_of(seen: seeing.Chunk, info: MediaInfo, settings: FlagSettings) -> dict[str, bytes]:
+    """The columns of a Chunk, from readings that have their final track numbers."""
+    summary = summary_of(seen.readings, info, settings)
+    return {"summary": summary, "samples": packed(seen.samples), "readings": seen.readings.to_bytes()}
+
+
+def packed(samples: np.ndarray) -> bytes:
+    return SAMPLES_VERSION + samples.tobytes()
+
+
+def samples_of(row: Chunk | Sighting) -> np.ndarray:
+    return np.frombuffer(bytes(row.samples)[len(SAMPLES_VERSION) :], SAMPLE)
+
+
 def overlapping(analysis: Analysis, start: float, end: float) -> QuerySet[Chunk]:
     return analysis.chunks.filter(start__lt=end, end__gte=start).order_by("start")
 
 
-def readings_of(chunk: Chunk) -> Readings:
+def readings_of(chunk: Chunk | Sighting) -> Readings:
     return Readings.from_bytes(bytes(chunk.readings))
 
 

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from emotions.expressions import EXPRESSIONS, UNCERTAIN, UNREADABLE, name_of
 from emotions.media.base import MediaInfo
+from emotions.versions import METHOD_VERSION
 from webapp.sources.models import Source
 
 if TYPE_CHECKING:
@@ -69,6 +70,7 @@ class Recording(models.Model):
     photo_times = models.JSONField(default=list)
     thumbnail = models.CharField(max_length=255, blank=True)
     playback = models.CharField(max_length=16, choices=Playback, default=Playback.NONE)
+    playback_error = models.TextField(blank=True, default="", help_text="Why there is no playback copy.")
     playback_copy = models.CharField(max_length=255, blank=True)
 
     source_id: int
@@ -138,11 +140,18 @@ class Analysis(models.Model):
     outdated = models.BooleanField(default=False, help_text="The source's settings have changed since.")
     analysed_until = models.FloatField(default=0)
     strip = models.JSONField(default=list)
+    coverage = models.JSONField(null=True, help_text="Of the part that is analysed, under the source's settings.")
+    method_version = models.PositiveSmallIntegerField(default=METHOD_VERSION, help_text="Of the reading method.")
     created_at = models.DateTimeField(default=timezone.now)
     finished_at = models.DateTimeField(null=True)
 
     chunks: "models.Manager[Chunk]"
     sightings: "models.Manager[Sighting]"
+
+    @property
+    def by_earlier_method(self) -> bool:
+        """The present rules would misjudge such readings, so their flags stay as they were raised."""
+        return self.method_version < METHOD_VERSION
 
     @property
     def names(self) -> list[str]:
@@ -158,6 +167,7 @@ class Chunk(models.Model):
     start = models.FloatField()
     end = models.FloatField()
     summary = models.BinaryField()  # before the readings, so that SQLite need not pass over them to reach it
+    samples = models.BinaryField(default=b"", help_text="Empty in chunks of 0.1.0, which did not note them.")
     readings = models.BinaryField()
 
     class Meta:
@@ -172,6 +182,7 @@ class Sighting(models.Model):
     start = models.FloatField()
     end = models.FloatField()
     truncated = models.BooleanField()
+    samples = models.BinaryField(default=b"")
     readings = models.BinaryField()
 
     class Meta:

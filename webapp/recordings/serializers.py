@@ -8,6 +8,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from webapp.api.counting import count_of
+from webapp.api.coverage import CoverageSerializer
 from webapp.api.fields import LARGEST_ID, OneFile, numbers
 from webapp.recordings.models import PLAUSIBLE_YEARS, MediaKind, Original, Playback, Recording, Status
 from webapp.review.models import Flag
@@ -71,8 +72,18 @@ class RecordingSerializer(serializers.ModelSerializer):
     analysis = serializers.IntegerField(source="analysis_id", read_only=True)
     analysed_until = serializers.FloatField(source="analysis.analysed_until", read_only=True)
     model = serializers.CharField(source="analysis.model_name", read_only=True)
+    method_version = serializers.IntegerField(source="analysis.method_version", read_only=True)
+    earlier_method = serializers.BooleanField(
+        source="analysis.by_earlier_method",
+        read_only=True,
+        help_text="It was read by an earlier method, so new settings leave its flags alone. `retry/` reads it anew.",
+    )
+    coverage = CoverageSerializer(
+        source="analysis.coverage", read_only=True, allow_null=True, help_text="Null until it has been measured."
+    )
     kind = serializers.ChoiceField(MediaKind.choices, read_only=True, allow_null=True)
     playback = serializers.ChoiceField(Playback.choices, read_only=True)
+    playback_error = serializers.CharField(read_only=True, help_text="Why `playback` is `failed`.")
     photo_times = numbers(read_only=True, help_text="The time of each photo in a sequence.")
     left_out = LeftOutSerializer(many=True, read_only=True, help_text="The unreadable files of a sequence.")
     alerts = serializers.SerializerMethodField()
@@ -89,7 +100,8 @@ class RecordingSerializer(serializers.ModelSerializer):
         fields = [
             *("id", "name", "source", "source_name", "started_at", "status", "progress", "error"),
             *read_only_fields,
-            *("kind", "playback", "photo_times", "left_out", "analysis", "analysed_until", "model"),
+            *("kind", "playback", "playback_error", "photo_times", "left_out", "analysis", "analysed_until"),
+            *("model", "method_version", "earlier_method", "coverage"),
             *("alerts", "open_alerts", "strip", "duplicate_of", "sequence"),
         ]
 

@@ -55,7 +55,7 @@ def explain(recording: Recording, track: int, t: float) -> dict[str, Any]:
         "most_probable": reading.labels[reading.probabilities[0].argmax()],
         "score": round(sum(contributions), 4),
         "contributions": [{"part": p, "value": value} for p, value in zip(reading.parts, contributions, strict=True)],
-        "route": route_of(recording.analysis_id, float(reading.contributions[0, -1])),
+        "route": route_of(recording.analysis_id, reading),
         "shapes": [
             {"name": shape.name, "value": value, "usual": shape.usual, "span": shape.span}
             for shape, value in zip(SHAPES, rounded(reading.shapes[0], 4), strict=True)

@@ -12,6 +12,7 @@ from PIL import Image
 from rest_framework.exceptions import ValidationError
 
 from emotions.events.drawing import annotate
+from emotions.events.shots import NEAR_SECONDS
 from emotions.media.base import Frame
 from emotions.readings import Readings
 from webapp.api.errors import Refusal, conflict
@@ -22,7 +23,6 @@ from webapp.review import corrections
 
 THUMBNAIL_WIDTH = 480
 LONGEST_SIDE = 4096
-NEAR_SECONDS = 0.5
 SLOW_SEEK_SECONDS = 120
 ROUNDING = 0.001  # the API rounds times, and a time just past a frame's would find the next
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from emotions.events.timeline import most_frequent
 from emotions.events.zones import outside_zones
 from emotions.expressions import NEGATIVE, UNREADABLE
 from emotions.readings import runs_of
@@ -125,8 +126,7 @@ def crowd(marks: Marks, bucket: np.ndarray, moments: np.ndarray, names: int) -> 
 
 def lanes(marks: Marks, bucket: np.ndarray, names: int) -> list[dict[str, Any]]:
     cells, cell = np.unique(marks.track.astype(np.int64) << 32 | bucket, return_inverse=True)
-    votes = np.bincount(cell * names + marks.expression % names, minlength=len(cells) * names)
-    winners = votes.reshape(-1, names).argmax(axis=1)
+    winners = most_frequent(cell, marks.expression) % names
     found = []
     for rows in runs_of(cells >> 32):
         buckets = cells[rows] & 0xFFFFFFFF

@@ -2,6 +2,7 @@ from django.db.models import QuerySet
 from rest_framework import serializers
 
 from webapp.api.fields import Seconds, box_field, integers
+from webapp.review.evidence import in_words
 from webapp.review.models import Correction, Flag, FlagStatus, Scene, Verdict
 
 
@@ -44,6 +45,7 @@ class FlagSerializer(serializers.ModelSerializer):
     tracks = integers()
     box = box_field()
     evidence = EvidenceSerializer()
+    explanation = serializers.SerializerMethodField(help_text="The evidence in plain words.")
     verdict = VerdictSerializer(allow_null=True)
 
     class Meta:
@@ -51,8 +53,11 @@ class FlagSerializer(serializers.ModelSerializer):
         fields = [
             *("id", "recording", "recording_name", "source", "source_name", "kind", "alert", "current", "ongoing"),
             *("start", "end", "raised_at", "started_at", "created_at", "expression", "strength", "sentence"),
-            *("tracks", "box", "evidence", "status", "verdict"),
+            *("tracks", "box", "evidence", "explanation", "status", "verdict"),
         ]
+
+    def get_explanation(self, flag: Flag) -> str:
+        return in_words(flag)
 
 
 class CorrectionSerializer(serializers.ModelSerializer):

@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from django.db.models import QuerySet
 from rest_framework.exceptions import ValidationError
 
 from emotions.events import storyboard as engine
+from emotions.events.shots import SEARCHED_SECONDS, Shot, Shots
 from webapp.api.errors import conflict
 from webapp.recordings import chunks
 from webapp.recordings.models import Recording
@@ -24,12 +26,20 @@ def scenes_of(recording: Recording | int) -> QuerySet[Scene]:
     return Scene.objects.filter(recording=recording, dropped=False).order_by("t", "pk")
 
 
+def shot_near(recording: Recording, t: float) -> Shot:
+    shots = Shots(recording.media_info(), recording.source.flag_settings().ignored_zones)
+    for chunk in chunks.overlapping(recording.current, t - SEARCHED_SECONDS, t + SEARCHED_SECONDS):
+        shots.add(chunks.readings_of(chunk), chunks.samples_of(chunk))
+    return shots.near(t)
+
+
 def propose(recording: Recording, seconds: np.ndarray) -> list[Scene]:
     """Unsaved scenes for the footage that has been analysed."""
     analysis = recording.current
     info = dataclasses.replace(recording.media_info(), duration=analysis.analysed_until)
     flags = {flag.number: flag for flag in recording.flags.filter(current=True).order_by("number")}
-    scenes = engine.make_storyboard(info, tuple(analysis.labels), seconds, [*map(flagging.for_engine, flags.values())])
+    raised = [flagging.for_engine(flag) for flag in flags.values()]
+    scenes = engine.make_storyboard(info, tuple(analysis.labels), seconds, raised, partial(shot_near, recording))
     return [
         Scene(
             recording=recording,

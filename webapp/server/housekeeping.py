@@ -65,6 +65,7 @@ def drop_stale_copies() -> None:
 
 def tidy() -> None:
     # They import the engine, for which `mien key` should not wait.
+    from webapp.analysis import coverage
     from webapp.privacy import retention
     from webapp.recordings import orphans
     from webapp.system import machines
@@ -73,6 +74,7 @@ def tidy() -> None:
 
     with taking_turns("tidy"):
         retention.schedule()
+        coverage.schedule_missing()
         feeds.prune()
         receiving.discard_abandoned()
         orphans.remove()

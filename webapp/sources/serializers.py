@@ -30,6 +30,9 @@ class SourceSerializer(serializers.ModelSerializer):
     recordings = serializers.IntegerField(source="recording_count", read_only=True)
     open_alerts = serializers.IntegerField(read_only=True)
     updating = serializers.IntegerField(read_only=True, help_text="Recordings whose flags await new settings.")
+    earlier_method = serializers.IntegerField(
+        read_only=True, help_text="Recordings that an earlier method read, whose flags new settings leave alone."
+    )
     latest_recording = serializers.IntegerField(read_only=True, allow_null=True)
     stream_url = AddressField(
         required=False,
@@ -46,7 +49,7 @@ class SourceSerializer(serializers.ModelSerializer):
         model = Source
         fields = [
             *("id", "name", "sensitivity", "group_size", "reach", "ignored_zones"),
-            *("recordings", "open_alerts", "updating", "latest_recording"),
+            *("recordings", "open_alerts", "updating", "earlier_method", "latest_recording"),
             *("stream_url", "camera", "watched_folder", "folder"),
         ]
 

@@ -5,4 +5,5 @@ from webapp.sources import views
 urlpatterns = [
     path("sources/", views.SourceList.as_view()),
     path("sources/<int:pk>/", views.SourceDetail.as_view()),
+    path("sources/<int:pk>/coverage/", views.SourceCoverage.as_view()),
 ]

@@ -2,9 +2,14 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import OuterRef, QuerySet, Subquery
+from drf_spectacular.utils import extend_schema
 from rest_framework import generics
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
 
-from webapp.accounts.access import visible
+from emotions.versions import METHOD_VERSION
+from webapp.accounts.access import find, visible
 from webapp.accounts.models import Role
 from webapp.analysis import scheduling
 from webapp.api.counting import count_of
@@ -12,6 +17,7 @@ from webapp.api.errors import conflict
 from webapp.live import cameras, folders
 from webapp.recordings.models import Recording, Status
 from webapp.review.models import Flag
+from webapp.sources.coverage import SourceCoverageSerializer, outlook
 from webapp.sources.models import Source
 from webapp.sources.serializers import SourceSerializer
 from webapp.updates import announce
@@ -31,6 +37,7 @@ class Sources(generics.GenericAPIView):
             recording_count=count_of(recordings),
             open_alerts=count_of(Flag.objects.open_alerts().filter(recording__source=OuterRef("pk"))),
             updating=count_of(analysed.filter(analysis__outdated=True)),
+            earlier_method=count_of(analysed.filter(analysis__method_version__lt=METHOD_VERSION)),
             latest_recording=Subquery(analysed.order_by("-pk").values("pk")[:1]),
         )
 
@@ -71,3 +78,10 @@ class SourceDetail(Sources, generics.RetrieveUpdateDestroyAPIView):
         cameras.set_address(source, "")
         folders.set_path(source, "")
         source.delete()
+
+
+class SourceCoverage(APIView):
+    @extend_schema(responses=SourceCoverageSerializer)
+    def get(self, request: Request, pk: int) -> Response:
+        """Whether this source's camera can raise a group alert at all, and what would help."""
+        return Response(SourceCoverageSerializer(outlook(find(request, Source.objects.all(), pk))).data)

@@ -32,6 +32,11 @@ def recording_changed(recording: Recording) -> None:
     to_all(recording, {"type": "recording", "id": recording.pk})
 
 
+def coverage_added(recording: Recording) -> None:
+    """Its results are as they were, so its own stream has nothing to replay."""
+    to_workspace(recording, {"type": "recording", "id": recording.pk})
+
+
 def recording_left(recording: Recording) -> None:
     """For those who may see only the source that it is leaving."""
     source_changed(recording.source_id)

@@ -1303,6 +1303,23 @@ export interface paths {
         patch: operations["sources_partial_update"];
         trace?: never;
     };
+    "/api/v1/sources/{id}/coverage/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Whether this source's camera can raise a group alert at all, and what would help. */
+        get: operations["sources_coverage_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sources/{id}/expiry-preview/": {
         parameters: {
             query?: never;
@@ -1675,6 +1692,42 @@ export interface components {
             /** @description Pass the last one seen as `after`, to resume. */
             seq: number;
         };
+        Coverage: {
+            /**
+             * Format: double
+             * @description The share of the time in which at least one face could be read.
+             */
+            faces: number;
+            /**
+             * Format: double
+             * @description The share in which enough neighbours for an alert could be read.
+             */
+            group: number;
+            /** @description `none`: no group could be read for long enough to raise an alert, so no alert means nothing. */
+            level: components["schemas"]["CoverageLevel"];
+            /** @description What was mainly in the way, unless the level is good. */
+            reason: string | null;
+            sentence: string;
+        };
+        /** @enum {string} */
+        CoverageLevel: "good" | "partial" | "none";
+        CoverageRequest: {
+            /**
+             * Format: double
+             * @description The share of the time in which at least one face could be read.
+             */
+            faces: number;
+            /**
+             * Format: double
+             * @description The share in which enough neighbours for an alert could be read.
+             */
+            group: number;
+            /** @description `none`: no group could be read for long enough to raise an alert, so no alert means nothing. */
+            level: components["schemas"]["CoverageLevel"];
+            /** @description What was mainly in the way, unless the level is good. */
+            reason: string | null;
+            sentence: string;
+        };
         Deletion: {
             /** @description Those that would be deleted. */
             recordings: number;
@@ -1730,7 +1783,10 @@ export interface components {
             /** @description Of this format. */
             version: number;
             model: string;
+            /** @description Of the reading method. */
+            method_version: number;
             media: components["schemas"]["DocumentMedia"];
+            coverage: components["schemas"]["Coverage"];
             tracks: components["schemas"]["DocumentTrack"][];
             flags: components["schemas"]["DocumentFlag"][];
             storyboard: components["schemas"]["DocumentScene"][];
@@ -1965,6 +2021,8 @@ export interface components {
             /** @description x, y, width and height, in pixels of the upright picture. */
             box: number[];
             evidence: components["schemas"]["Evidence"];
+            /** @description The evidence in plain words. */
+            readonly explanation: string;
             status: components["schemas"]["FlagStatus"];
             verdict: components["schemas"]["Verdict"] | null;
         };
@@ -2167,6 +2225,8 @@ export interface components {
             faces: components["schemas"]["LiveFace"][];
             /** @description Those that are going on. */
             alerts: components["schemas"]["LiveAlert"][];
+            /** @description Of the last ten seconds; null in the first three. */
+            coverage: components["schemas"]["Coverage"] | null;
             /** @description The last two minutes. */
             timeline: components["schemas"]["LiveSecond"][];
         };
@@ -2684,6 +2744,8 @@ export interface components {
             /** @description x, y, width and height, in pixels of the upright picture. */
             box: number[];
             evidence: components["schemas"]["Evidence"];
+            /** @description The evidence in plain words. */
+            readonly explanation: string;
             status: components["schemas"]["FlagStatus"];
             verdict: components["schemas"]["Verdict"] | null;
             /** Format: uri */
@@ -2817,6 +2879,8 @@ export interface components {
             readonly truncated: boolean;
             readonly kind: (components["schemas"]["MediaKind"] | components["schemas"]["NullEnum"]) | null;
             readonly playback: components["schemas"]["Playback"];
+            /** @description Why `playback` is `failed`. */
+            readonly playback_error: string;
             /** @description The time of each photo in a sequence. */
             readonly photo_times: number[];
             /** @description The unreadable files of a sequence. */
@@ -2825,6 +2889,11 @@ export interface components {
             /** Format: double */
             readonly analysed_until: number;
             readonly model: string;
+            readonly method_version: number;
+            /** @description It was read by an earlier method, so new settings leave its flags alone. `retry/` reads it anew. */
+            readonly earlier_method: boolean;
+            /** @description Null until it has been measured. */
+            readonly coverage: components["schemas"]["Coverage"] | null;
             readonly alerts: number;
             readonly open_alerts: number;
             readonly strip: components["schemas"]["Strip"];
@@ -3015,6 +3084,8 @@ export interface components {
             readonly open_alerts: number;
             /** @description Recordings whose flags await new settings. */
             readonly updating: number;
+            /** @description Recordings that an earlier method read, whose flags new settings leave alone. */
+            readonly earlier_method: number;
             readonly latest_recording: number | null;
             /** @description An RTSP or HTTP MJPEG address to watch, or empty. Replies hold *** in place of its password. */
             stream_url: string;
@@ -3022,6 +3093,20 @@ export interface components {
             /** @description A folder on the server whose files are taken in, or empty. */
             watched_folder: string;
             readonly folder: components["schemas"]["Folder"] | null;
+        };
+        SourceCoverage: {
+            /** @description Whether a group could be read in any of the footage below; null if there is none. */
+            can_alert: boolean | null;
+            /** @description How many of its latest were weighed, at most 50. */
+            recordings: number;
+            /** @description Those of them in which a group could be read. */
+            with_group: number;
+            /** @description Since it last connected, or the settings changed. */
+            camera: components["schemas"]["Coverage"] | null;
+            /** @description What is most often in the way. */
+            reason: string | null;
+            /** @description What would help. */
+            advice: string | null;
         };
         /** @description A source, or the list of its recordings, has changed. */
         SourceMessage: {
@@ -5712,8 +5797,10 @@ export interface operations {
                 before?: string;
                 /** @description The pagination cursor value. */
                 cursor?: string;
-                /** @description The alerts that it has. */
-                flagged?: "any" | "confirmed" | "dismissed" | "none" | "open";
+                /** @description It was read by an earlier method. */
+                earlier_method?: boolean;
+                /** @description The alerts that it has. Of those with `none`, a group could be read for at least half of the time in the `clear` ones, for less in the `partly_read`, and never in the `unread`. */
+                flagged?: "any" | "clear" | "confirmed" | "dismissed" | "none" | "open" | "partly_read" | "unread";
                 /** @description It has a flag of this kind. */
                 kind?: "group_shift" | "high_intensity" | "inconsistency" | "rapid_change" | "sudden_shift" | null;
                 /** @description Number of results to return per page. */
@@ -7479,6 +7566,45 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Source"];
+                };
+            };
+            /** @description The request was refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The disk is full (507), or Mien ran into a fault. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    sources_coverage_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SourceCoverage"];
                 };
             };
             /** @description The request was refused. */

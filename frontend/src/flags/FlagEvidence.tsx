@@ -1,4 +1,5 @@
-import { Group, Text, Title, UnstyledButton } from "@mantine/core";
+import { Anchor, Group, Text, Title, UnstyledButton } from "@mantine/core";
+import { useDisclosure } from "@mantine/hooks";
 import type { Flag, Schemas } from "@/api/types";
 import { useVocabulary } from "@/faces/vocabulary";
 import { capitalised } from "@/ui/words";
@@ -34,20 +35,29 @@ interface Props {
   onFace: (track: number, t: number) => void;
 }
 
-/** Each member before and after, and the threshold that was crossed. */
+/** Each member before and after, and on request the threshold that was crossed. */
 export function FlagEvidence({ flag, onFace }: Props) {
   const { measure, threshold, members } = flag.evidence;
+  const [numbers, { toggle }] = useDisclosure();
   // A shift is judged by how far each face rose from its own past, the other kinds by the value itself.
   const shifts = flag.kind === "group_shift" || flag.kind === "sudden_shift";
   const limitOf = (member: Schemas["Member"]) => threshold + (shifts ? member.before : 0);
   const most = Math.max(1, ...members.flatMap((member) => [member.before, member.after, limitOf(member)]));
   return (
     <section aria-label="Evidence">
-      <Title order={3}>Why it was raised</Title>
-      <Text size="xs" c="dimmed">
-        {capitalised(measure)}. The upright line marks the threshold: {shifts && "a rise of "}
-        {figure(threshold)}.
-      </Text>
+      <Group justify="space-between" gap={4}>
+        <Title order={3}>Why it was raised</Title>
+        <Anchor component="button" size="xs" aria-expanded={numbers} onClick={toggle}>
+          {numbers ? "Hide the numbers" : "Show the numbers"}
+        </Anchor>
+      </Group>
+      <Text size="sm">{flag.explanation}</Text>
+      {numbers && (
+        <Text size="xs" c="dimmed">
+          {capitalised(measure)}. The upright line marks the threshold: {shifts && "a rise of "}
+          {figure(threshold)}.
+        </Text>
+      )}
       <ul className={classes.members}>
         {members.map((member) => (
           <li key={member.track} className={classes.member}>
@@ -63,9 +73,9 @@ export function FlagEvidence({ flag, onFace }: Props) {
             <div className={classes.figures}>
               <Group justify="space-between" gap={4}>
                 <b style={{ fontWeight: 600 }}>Face {member.track}</b>
-                {figure(member.before)} → {figure(member.after)}
+                {numbers && `${figure(member.before)} → ${figure(member.after)}`}
               </Group>
-              <Crossing member={member} threshold={limitOf(member)} most={most} />
+              {numbers && <Crossing member={member} threshold={limitOf(member)} most={most} />}
               <Text inherit c="dimmed">
                 {member.before_expression} → {member.after_expression}
               </Text>

@@ -28,12 +28,15 @@ const CHOICES: Record<string, [label: string, options: Record<string, string>]> 
       open: "With open alerts",
       confirmed: "With confirmed alerts",
       dismissed: "With dismissed alerts",
-      none: "Without alerts",
+      clear: "No alerts",
+      partly_read: "No alerts where read",
+      unread: "No group could be read",
+      none: "Without alerts, read or not",
     },
   ],
   kind: ["Kind of flag", { "": "Any kind of flag", ...KINDS }],
 };
-export const FILTERS = ["search", "source", ...Object.keys(CHOICES), "after", "before"];
+export const FILTERS = ["search", "source", ...Object.keys(CHOICES), "after", "before", "earlier_method"];
 
 export function FilterBar() {
   const [address, change] = useAddress();

@@ -1,15 +1,17 @@
-import { Group, Loader } from "@mantine/core";
+import { Group, Loader, Text } from "@mantine/core";
 import { Ban, Check, CircleAlert, Clock, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Recording } from "@/api/types";
 import { count, percent } from "@/ui/words";
+import { withoutAlerts } from "./withoutAlerts";
 
 function describe({
   status,
   progress,
   alerts,
   open_alerts,
-}: Recording): [icon: ReactNode, text: string, urgent?: boolean] {
+  coverage,
+}: Recording): [icon: ReactNode, text: string, urgent?: boolean, brief?: string] {
   switch (status) {
     case "queued":
       return [<Clock />, "Queued"];
@@ -19,15 +21,18 @@ function describe({
       return [<CircleAlert />, "Failed", true];
     case "cancelled":
       return [<Ban />, "Cancelled"];
-    case "done":
+    case "done": {
       if (open_alerts) return [<TriangleAlert />, count(open_alerts, "open alert"), true];
-      return [<Check />, alerts ? `${count(alerts, "alert")} reviewed` : "No alerts"];
+      if (alerts) return [<Check />, `${count(alerts, "alert")} reviewed`];
+      const { icon: Icon, title, brief } = withoutAlerts(coverage);
+      return [<Icon />, title, false, brief];
+    }
   }
 }
 
 /** Where a recording's analysis stands and, once it is done, its review. */
 export function Status({ recording }: { recording: Recording }) {
-  const [icon, text, urgent] = describe(recording);
+  const [icon, text, urgent, brief] = describe(recording);
   return (
     <Group
       gap={6}
@@ -39,7 +44,14 @@ export function Status({ recording }: { recording: Recording }) {
       style={{ whiteSpace: "nowrap" }}
     >
       {icon}
-      {text}
+      <div>
+        {text}
+        {brief && (
+          <Text size="xs" mt={-2}>
+            {brief}
+          </Text>
+        )}
+      </div>
     </Group>
   );
 }

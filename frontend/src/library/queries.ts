@@ -30,7 +30,8 @@ export function rememberRecording(recording: Recording) {
   if (!isBusy(recording)) void refresh(["keeping"]);
   // Progress alone changes no list's members.
   const filtered = ["status", "source", "name", "started_at", "alerts", "open_alerts"] as const;
-  if (filtered.every((field) => before?.[field] === recording[field])) return;
+  const sameLevel = isBusy(recording) || before?.coverage?.level === recording.coverage?.level;
+  if (sameLevel && filtered.every((field) => before?.[field] === recording[field])) return;
   for (const name of ["recordings", "sources", "flags"]) void refresh([name]);
 }
 

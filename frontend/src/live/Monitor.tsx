@@ -1,5 +1,5 @@
 import { Group, Loader, Paper, Stack, Text, Title } from "@mantine/core";
-import { TriangleAlert } from "lucide-react";
+import { EyeOff, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { count } from "@/ui/words";
 import { Health, paceOf } from "./Health";
@@ -63,6 +63,11 @@ export function Monitor({ name, title = name, view, trouble, backdrop, aside, ch
               <TriangleAlert /> {sentence}
             </Group>
           ))}
+          {!alerts.length && scene?.coverage && scene.coverage.level !== "good" && (
+            <Group gap={6} wrap="nowrap" fz="xs" fw={400} c="dimmed" aria-live="off">
+              <EyeOff style={{ flex: "none" }} /> {scene.coverage.sentence}
+            </Group>
+          )}
         </div>
         {children}
       </Stack>

@@ -1,16 +1,26 @@
 import { Button } from "@mantine/core";
-import { CircleCheck, Inbox } from "lucide-react";
+import { EyeOff, Inbox } from "lucide-react";
 import { Link } from "react-router";
 import type { FlagStatus } from "@/api/types";
 import { FirstSteps } from "@/library/FirstSteps";
+import { useRecordings } from "@/library/queries";
 import { useSources } from "@/sources/queries";
 import { Empty, Loaded } from "@/ui/states";
 
-const toLibrary = (
-  <Button component={Link} to="/library" variant="default">
-    Open the library
-  </Button>
-);
+function NothingToReview() {
+  const unread = !!useRecordings({ flagged: "unread", limit: 1 }).data?.length;
+  const action = (
+    <Button component={Link} to={unread ? "/library?flagged=unread" : "/library"} variant="default">
+      {unread ? "Show those recordings" : "Open the library"}
+    </Button>
+  );
+  return (
+    <Empty icon={unread ? EyeOff : Inbox} title="Nothing to review" action={action}>
+      New alerts appear here as soon as they are raised.
+      {unread && " In some recordings no group could be read, so they could raise none."}
+    </Empty>
+  );
+}
 
 export function EmptyQueue({ status }: { status: FlagStatus }) {
   const sources = useSources();
@@ -23,15 +33,7 @@ export function EmptyQueue({ status }: { status: FlagStatus }) {
   }
   return (
     <Loaded query={sources}>
-      {(all) =>
-        all.some((source) => source.recordings) ? (
-          <Empty icon={CircleCheck} title="Nothing to review" action={toLibrary}>
-            New alerts appear here as soon as they are raised.
-          </Empty>
-        ) : (
-          <FirstSteps />
-        )
-      }
+      {(all) => (all.some((source) => source.recordings) ? <NothingToReview /> : <FirstSteps />)}
     </Loaded>
   );
 }

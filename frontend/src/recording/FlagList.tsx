@@ -1,6 +1,7 @@
 import { Button, Stack } from "@mantine/core";
-import { CircleCheck, Film, Hourglass } from "lucide-react";
+import { Check, EyeOff, Film, Hourglass } from "lucide-react";
 import type { Flag, FlagStatus } from "@/api/types";
+import { withoutAlerts } from "@/library/withoutAlerts";
 import { FlagEvidence } from "@/flags/FlagEvidence";
 import { FlagRow } from "@/flags/FlagRow";
 import { FlagSummary } from "@/flags/FlagSummary";
@@ -16,7 +17,7 @@ import { Empty, Loaded } from "@/ui/states";
 import { useReview } from "./review";
 
 function NoFlags({ alerts }: { alerts: boolean }) {
-  const { status } = useReview().recording;
+  const { status, coverage } = useReview().recording;
   const what = alerts ? "alerts" : "notes";
   if (status !== "done") {
     return (
@@ -25,12 +26,24 @@ function NoFlags({ alerts }: { alerts: boolean }) {
       </Empty>
     );
   }
-  return (
-    <Empty icon={CircleCheck} title={`No ${what}`}>
-      {alerts
-        ? "No group of readable faces showed a sudden or strong negative expression."
-        : "No single face showed a sudden, strong or inconsistent expression."}
+  if (alerts || !coverage) {
+    const { icon, title } = withoutAlerts(coverage);
+    const found =
+      coverage?.level === "none"
+        ? "Mien cannot say whether anything happened here."
+        : "No group of readable faces showed a sudden or strong negative expression.";
+    return (
+      <Empty icon={icon} title={title}>
+        {coverage && `${coverage.sentence} ${found}`}
+      </Empty>
+    );
+  }
+  return coverage.faces ? (
+    <Empty icon={Check} title="No notes">
+      No readable face showed a sudden, strong or inconsistent expression.
     </Empty>
+  ) : (
+    <Empty icon={EyeOff} title="No face could be read" />
   );
 }
 

@@ -1,6 +1,7 @@
-import { Group, Slider, Stack, Text } from "@mantine/core";
+import { Anchor, Group, Slider, Stack, Text } from "@mantine/core";
+import { Link } from "react-router";
 import { Panel } from "@/ui/Panel";
-import { percent } from "@/ui/words";
+import { count, percent } from "@/ui/words";
 import type { SourceEditor } from "./queries";
 
 const SETTINGS = [
@@ -45,7 +46,7 @@ export function FlagSettings({
       title="When to raise a flag"
       about={
         editable
-          ? "A change applies to every recording of this source at once. Verdicts are kept."
+          ? "A change applies to this source's recordings at once. Verdicts are kept."
           : "An analyst or an administrator can change these."
       }
     >
@@ -74,6 +75,15 @@ export function FlagSettings({
             />
           </div>
         ))}
+        {source.earlier_method > 0 && (
+          <Text size="xs" role="note">
+            {count(source.earlier_method, "recording was", "recordings were")} read by an earlier method, whose flags
+            these settings do not change.{" "}
+            <Anchor component={Link} to={`/library?source=${source.id}&earlier_method=true`} inherit underline="always">
+              Choose which to analyse again
+            </Anchor>
+          </Text>
+        )}
       </Stack>
     </Panel>
   );

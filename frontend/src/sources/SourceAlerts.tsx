@@ -40,7 +40,7 @@ export function SourceAlerts({ source, saving }: { source: Source; saving: boole
             </ul>
             {!flags.length && (
               <Text size="sm" c="dimmed" px="sm">
-                These settings raise no alert.
+                These settings raise no alert in what could be read.
               </Text>
             )}
             <MoreRows list={list} />

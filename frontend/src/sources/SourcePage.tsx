@@ -14,6 +14,7 @@ import { FlagSettings } from "./FlagSettings";
 import { Inputs } from "./Inputs";
 import { useDeleteSource, useSourceEditor, useSources } from "./queries";
 import { SourceAlerts } from "./SourceAlerts";
+import { SourceCoverage } from "./SourceCoverage";
 import { Zones } from "./Zones";
 
 function SourceView({ stored }: { stored: Source }) {
@@ -63,6 +64,7 @@ function SourceView({ stored }: { stored: Source }) {
           <Inputs source={stored} />
         </Stack>
         <Stack gap="sm" w={{ md: 420 }}>
+          <SourceCoverage source={stored} />
           <FlagSettings editor={editor} editable={editable} />
           <PrivacyPanel source={source.id} />
           <SourceAlerts source={source} saving={editor.saving} />

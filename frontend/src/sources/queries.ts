@@ -14,6 +14,16 @@ export const sourcesQuery = queryOptions({ queryKey: ["sources"], queryFn: fetch
 
 export const useSources = () => useQuery(sourcesQuery);
 
+const CAMERA_PAUSE = 5000;
+
+/** No socket announces what a camera has been able to read, so that is asked for now and then. */
+export const useSourceCoverage = ({ id, camera }: Source) =>
+  useQuery({
+    queryKey: ["sources", id, "coverage"],
+    queryFn: () => dataOf(api.GET("/api/v1/sources/{id}/coverage/", byId(id))),
+    ...(camera && { refetchInterval: CAMERA_PAUSE }),
+  });
+
 export const sourceOptions = (sources: Source[]) => sources.map(({ id, name }) => ({ value: String(id), label: name }));
 
 async function rememberSource(source: Source) {

@@ -16,6 +16,17 @@ import { useReading } from "./queries";
 import { Route } from "./Route";
 import { ShapeBands } from "./ShapeBands";
 
+const PARTS_OVER_TIME: Record<string, string | undefined> = {
+  "resting look": "allows for how this person's face looks at rest",
+  "last moments": "is what the last second adds, so that one odd frame does not decide",
+};
+
+function aboutContributions({ contributions, most_probable }: Reading): string {
+  const overTime = contributions.filter(({ part, value }) => PARTS_OVER_TIME[part] && value);
+  const meanings = overTime.map(({ part }) => ` “${capitalised(part)}” ${PARTS_OVER_TIME[part]}.`);
+  return `They add up to the score for ${most_probable}.${meanings.join("")}`;
+}
+
 function Part({ title, about, children }: { title: string; about: string; children: ReactNode }) {
   return (
     <section aria-label={title}>
@@ -83,7 +94,7 @@ export default function Explanation({ track }: { track: number }) {
                   <Route route={reading.route} />
                 </Part>
               )}
-              <Part title="Contributions" about={`They add up to the score for ${reading.most_probable}.`}>
+              <Part title="Contributions" about={aboutContributions(reading)}>
                 <Contributions reading={reading} />
               </Part>
               <Part

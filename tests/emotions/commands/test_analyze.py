@@ -107,3 +107,11 @@ def test_resting_portraits_read_as_neutral(run, shared):
     assert shown.total() == 102
     assert shown["neutral"] >= 85
     assert sum(shown[name] for name in NEGATIVE) <= 3
+
+
+def test_footage_in_which_no_group_could_be_read_does_not_say_0_alerts(run, tmp_path):
+    write_clip(tmp_path / "one.mp4", 2, lambda t: [(240, 130, 60)] * (t < 1), rate=3)
+    result, (document,) = run("one.mp4")
+    assert (document["coverage"]["faces"], document["coverage"]["group"]) == (pytest.approx(0.5, abs=0.01), 0)
+    assert "No group could be read: there were too few readable people together." in result.stdout
+    assert "alert" not in result.stdout

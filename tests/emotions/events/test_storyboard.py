@@ -72,3 +72,19 @@ def test_an_anonymous_drawing_does_not_depend_on_the_picture():
     )
     assert (annotate(noise[0], readings, anonymous=True) == annotate(noise[1], readings, anonymous=True)).all()
     assert 0 < (annotate(noise[0], readings) != noise[0]).mean() < 0.05
+
+
+def test_a_caption_counts_the_frame_that_is_shown_and_not_its_second():
+    flicker = {t + offset: name for t in range(9) for offset, name in [(0, "anger"), (0.1, "joy")]}
+    actors = [Actor(1, flicker), Actor(9), Actor(18, {4.1: None})]
+    readings = perform(actors, 9)
+    for scene in storyboard_of(actors, 9):
+        shown = readings[readings.t == scene.t].names()
+        assert scene.caption.startswith(f"{len(shown)} people")
+        assert all(f"{shown.count(name)} {name}" in scene.caption for name in shown)
+
+
+@pytest.mark.parametrize(("first", "then"), [("fear", "neutral"), ("neutral", "fear"), ("unreadable", "neutral")])
+def test_a_tied_second_is_summed_up_by_what_it_began_with(first, then):
+    readings = perform([Actor(1, {0: first, 0.5: then})], 1, rate=4)
+    assert summarise(readings)["expression"].tolist() == [readings.expression[0]]
