@@ -30,7 +30,8 @@ _ADVICE = {
 def sentence_on(coverage: Coverage) -> str:
     cause = _CAUSES.get(coverage.reason or "", f"the faces were {coverage.reason}")
     if coverage.level == "none":
-        return f"No group could be read: {cause}."
+        mostly = "for the most part " if coverage.faces and coverage.reason in (NOT_FOUND, NOBODY) else ""
+        return f"No group could be read: {mostly}{cause}."
     share = f"{coverage.group:.0%}" if coverage.group >= 0.01 else "under 1%"
     if coverage.level == "partial":
         return f"A group could be read for only {share} of the time. For much of the rest, {cause}."

@@ -109,7 +109,7 @@ def test_photos_become_one_sequence_in_the_order_they_were_taken(page, tmp_path)
     page.get_by_label("These photos are one sequence").check()
     page.get_by_role("dialog").get_by_role("button", name="Upload").click()
 
-    expect(rows(page, "Recordings")).to_contain_text([re.compile("3 photos.*No group could be read")])
+    expect(rows(page, "Recordings")).to_contain_text([re.compile("3 photos.*No alerts")])
     rows(page, "Recordings").get_by_role("link").click()
     page.get_by_role("tab", name="Faces").click()
     for people, time in enumerate(("14:00:01", "14:00:05", "14:00:09"), 1):

@@ -47,7 +47,8 @@ def test_it_opens_and_its_unfinished_work_goes_on(kept, form):
         assert hashlib.sha256(server.api.get(f"{path}original").content).hexdigest() == server.get(path)["sha256"]
         assert wait_for(lambda: server.get(path)["coverage"], "its coverage", 60)["group"] == 1
         assert server.get(path)["earlier_method"] == (kept.name == "0.1.0.tar.xz")
-        assert server.wait(expected["waiting"])["status"] == "done"
+        waiting = server.wait(expected["waiting"])
+        assert (waiting["status"], waiting["earlier_method"]) == ("done", False)
         headers = {**TUS, "Content-Type": PIECE, "Upload-Offset": "5"}
         server.api.patch(server.url + expected["upload"], content=b"67890", headers=headers).raise_for_status()
         finished = server.get(server.url + expected["upload"])["recording"]
@@ -57,7 +58,6 @@ def test_it_opens_and_its_unfinished_work_goes_on(kept, form):
 # Recording 2 was split, and one stretch is half seen. Recording 1 is one that a camera was still keeping.
 LEFT_UNFINISHED = """
     UPDATE recordings_analysis SET status = 'running';
-    UPDATE recordings_recording SET kept_live = 1 WHERE id = 1;
     UPDATE jobs_job SET handler = 'webapp.analysis.stretches.join', arguments = '{"analysis": 2, "count": 1}';
     INSERT INTO recordings_sighting (analysis_id, stretch, start, "end", truncated, readings)
         VALUES (2, 0, 0, 1, 0, '');

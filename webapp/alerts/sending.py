@@ -30,9 +30,9 @@ def attempt(delivery: Delivery) -> None:
         send(delivery)
     except Undeliverable as cause:
         failure = cause
-    except Exception as error:
+    except Exception as fault:
         log.exception("Message %s could not be sent", delivery.message_id)
-        failure = Undeliverable(str(Fault.of(error)))
+        failure = Undeliverable(str(Fault.of(fault)))
     now, error = timezone.now(), failure and str(failure)
     entry = {"at": timezone.localtime(began).isoformat(), "seconds": (now - began).total_seconds(), "error": error}
     delivery.attempts = [*delivery.attempts, entry][-LOGGED_ATTEMPTS:]

@@ -1,6 +1,7 @@
 """The engine's storyboard, with people's edits laid over it."""
 
 import dataclasses
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
@@ -60,10 +61,21 @@ def replace(recording: Recording, proposed: Sequence[Scene]) -> None:
 
     present = list(recording.scenes.all())
     edited = {(scene.t, scene.flag_id) for scene in present if scene.edited}
-    stale = {content(scene): scene.pk for scene in present if not scene.edited}
-    new = [scene for scene in proposed if (scene.t, scene.flag_id) not in edited and not stale.pop(content(scene), 0)]
+    # Footage of very few frames shows one several times.
+    unmatched, new = defaultdict[tuple, list[int]](list), []
+    for scene in present:
+        if not scene.edited:
+            unmatched[content(scene)].append(scene.pk)
+    for scene in proposed:
+        if (scene.t, scene.flag_id) in edited:
+            continue
+        if alike := unmatched[content(scene)]:
+            alike.pop(0)
+        else:
+            new.append(scene)
+    stale = [pk for alike in unmatched.values() for pk in alike]
     if new or stale:
-        Scene.objects.filter(pk__in=stale.values(), edited=False).delete()
+        Scene.objects.filter(pk__in=stale, edited=False).delete()
         Scene.objects.bulk_create(new)
         announce.storyboard_changed(recording)
 

@@ -7,7 +7,8 @@ export function Strip({ recording: { strip, duration } }: { recording: Recording
   const thickness = width - 0.4;
   const bar = (share: number | null, index: number) =>
     share === null ? "" : `M${index * width} 28h${thickness}v${-2 - share * 20}h${-thickness}z`;
-  const label = `Negative expressions over time, with ${count(strip.alerts.length, "alert")}`;
+  const alerts = strip.alerts.length ? `, with ${count(strip.alerts.length, "alert")}` : "";
+  const label = `Negative expressions over time${alerts}`;
   return (
     <svg
       viewBox="0 0 100 28"

@@ -28,13 +28,11 @@ function NoFlags({ alerts }: { alerts: boolean }) {
   }
   if (alerts || !coverage) {
     const { icon, title } = withoutAlerts(coverage);
-    const found =
-      coverage?.level === "none"
-        ? "Mien cannot say whether anything happened here."
-        : "No group of readable faces showed a sudden or strong negative expression.";
+    const unread = coverage?.level === "none";
     return (
-      <Empty icon={icon} title={title}>
-        {coverage && `${coverage.sentence} ${found}`}
+      <Empty icon={icon} title={unread ? "Mien cannot say what happened" : title}>
+        {coverage?.sentence}
+        {coverage && !unread && " No group of readable faces showed a sudden or strong negative expression."}
       </Empty>
     );
   }

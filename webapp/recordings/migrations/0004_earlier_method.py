@@ -1,11 +1,13 @@
 """Marks what 0.1.0 read as such, and starts the analyses that it left unfinished from the beginning."""
 
+from typing import Any
+
 from django.db import migrations
 
 OPENING = {"handler": "webapp.analysis.opening.analyse", "on_failure": "webapp.analysis.scheduling.fail"}
 
 
-def mark_and_restart(apps, schema_editor):
+def mark_and_restart(apps: Any, schema_editor: Any) -> None:
     Analysis, Job = apps.get_model("recordings", "Analysis"), apps.get_model("jobs", "Job")
     apps.get_model("recordings", "Sighting").objects.all().delete()
     Analysis.objects.update(method_version=1)
