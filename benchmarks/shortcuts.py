@@ -89,8 +89,9 @@ def clips() -> Iterator[tuple[str, list[Person], Iterator[Frame]]]:
 
 def analysed(path: Path, effort: Effort) -> tuple[Readings, Reasoner]:
     media = open_media(path)
-    reasoner = Reasoner(media.info)
-    readings = Readings.join([reasoner.update(chunk).readings for chunk in see(media, load_model(), effort=effort)])
+    model = load_model()
+    reasoner = Reasoner(media.info, model)
+    readings = Readings.join([reasoner.update(chunk).readings for chunk in see(media, model, effort=effort)])
     return readings, reasoner
 
 

@@ -9,7 +9,7 @@ from emotions.events.coverage import Coverage
 from emotions.events.flags import Flag, FlagSettings
 from emotions.events.storyboard import Scene
 from emotions.media.base import Media, MediaInfo
-from emotions.readings import Readings
+from emotions.readings import FrameReadings, Readings
 from emotions.reasoning import Reasoner
 from emotions.seeing import SAMPLE_RATE, Chunk, see
 from emotions.versions import METHOD_VERSION
@@ -37,13 +37,17 @@ def analyse(
     rate: float = SAMPLE_RATE,
 ) -> Analysis:
     """Readings are handed on as they come, with the time that they reach, and not kept."""
-    return reason(media.info, see(media, model, rate=rate), on_readings, settings)
+    return reason(media.info, model, see(media, model, rate=rate), on_readings, settings)
 
 
 def reason(
-    info: MediaInfo, chunks: Iterable[Chunk], on_readings: Callable[[Readings, float], object], settings: FlagSettings
+    info: MediaInfo,
+    model: Model,
+    chunks: Iterable[Chunk[FrameReadings]],
+    on_readings: Callable[[Readings, float], object],
+    settings: FlagSettings,
 ) -> Analysis:
-    reasoner, tracks = Reasoner(info, settings), 0
+    reasoner, tracks = Reasoner(info, model, settings), 0
     for chunk in chunks:
         readings = reasoner.update(chunk).readings
         tracks = int(readings.track.max(initial=tracks))

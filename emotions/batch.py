@@ -86,7 +86,7 @@ class Batch:
                 if self.crops
                 else see(media, self.model, rate=self.rate)
             )
-            analysis = reason(media.info, chunks, take, self.settings)
+            analysis = reason(media.info, self.model, chunks, take, self.settings)
             if self.storyboards and kept:
                 cleanup.callback(kept.close)
                 write_storyboard(self.storyboards, Path(file).name, media, analysis.storyboard, kept)

@@ -18,3 +18,8 @@ AFFECT = np.array(
 
 def name_of(code: int, labels: tuple[str, ...] = EXPRESSIONS) -> str:
     return (*labels, "unreadable", "uncertain")[code]
+
+
+def label_of(probabilities: np.ndarray, answer_above: float | np.ndarray) -> np.ndarray:
+    """The code of each row's most probable label, or UNCERTAIN."""
+    return np.where(probabilities.max(axis=1) >= answer_above, probabilities.argmax(axis=1), UNCERTAIN).astype(np.int8)

@@ -4,6 +4,7 @@ import io
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
+from functools import cache
 from typing import Self
 
 import numpy as np
@@ -11,13 +12,13 @@ import numpy as np
 from emotions.errors import InputError
 from emotions.expressions import name_of
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # version 1 has the same columns, and never the obstacle "covered"
 
 # NumPy reads each array's header with `ast`, which in Python 3.11 now and then fails when two threads use it.
 _parsing = threading.Lock()
 
 # Why a face is unreadable; a reading's `obstacle` is an index into this.
-OBSTACLES = ("", "too small", "blurred", "turned away", "too dark", "out of frame")
+OBSTACLES = ("", "too small", "blurred", "turned away", "too dark", "out of frame", "covered")
 
 
 @dataclass(frozen=True)
@@ -41,11 +42,16 @@ class Readings:
     affect: np.ndarray  # (n, 2) valence, arousal
     disagreement: np.ndarray  # (n,) 0..1, how far the upper and the lower face contradict each other
 
+    @classmethod
+    @cache
+    def columns(cls) -> tuple[str, ...]:
+        return tuple(field.name for field in fields(cls) if field.name not in ("labels", "parts"))
+
     def __len__(self) -> int:
         return len(self.t)
 
     def __getitem__(self, rows: slice | np.ndarray) -> Self:
-        return replace(self, **{name: getattr(self, name)[rows] for name in COLUMNS})
+        return replace(self, **{name: getattr(self, name)[rows] for name in self.columns()})
 
     def names(self) -> list[str]:
         """Each row's expression or state, as a word."""
@@ -56,9 +62,9 @@ class Readings:
         return self[first:last]
 
     @classmethod
-    def join(cls, pieces: Sequence["Readings"]) -> "Readings":
+    def join(cls, pieces: Sequence[Self]) -> Self:
         """One or more pieces from the same model, one after another."""
-        columns = {name: np.concatenate([getattr(piece, name) for piece in pieces]) for name in COLUMNS}
+        columns = {name: np.concatenate([getattr(piece, name) for piece in pieces]) for name in cls.columns()}
         return cls(pieces[0].labels, pieces[0].parts, **columns)
 
     def to_bytes(self) -> bytes:
@@ -67,15 +73,20 @@ class Readings:
         return stored.getvalue()
 
     @classmethod
-    def from_bytes(cls, content: bytes) -> "Readings":
+    def from_bytes(cls, content: bytes) -> Self:
         with _parsing, np.load(io.BytesIO(content)) as stored:
             if stored["version"] > FORMAT_VERSION:
                 raise InputError("These readings were stored by a newer version of Mien.")
             labels, parts = tuple(stored["labels"].tolist()), tuple(stored["parts"].tolist())
-            return cls(labels, parts, **{name: stored[name] for name in COLUMNS})
+            return cls(labels, parts, **{name: stored[name] for name in cls.columns()})
 
 
-COLUMNS = tuple(field.name for field in fields(Readings) if field.name not in ("labels", "parts"))
+@dataclass(frozen=True)
+class FrameReadings(Readings):
+    """Each face as its frame alone shows it. `emotions.temporal` makes the final readings of these."""
+
+    terms: np.ndarray  # (n, parts, labels), see `emotions.classifiers.base.Judgement`
+    look: np.ndarray  # (n, 2) the logarithms of its brightness and its sharpness
 
 
 def runs_of(values: np.ndarray) -> list[slice]:

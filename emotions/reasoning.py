@@ -1,10 +1,11 @@
-"""The cheap half of an analysis: readings to tracks, flags and a storyboard. It looks only backwards."""
+"""The cheap half of an analysis: frame readings to tracks, readings, flags and a storyboard, looking only back."""
 
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
+from emotions.classifiers.base import Model
 from emotions.events.coverage import Coverage, CoverageMeter
 from emotions.events.flagger import Flagger
 from emotions.events.flags import Flag, FlagSettings
@@ -12,24 +13,24 @@ from emotions.events.shots import Shots
 from emotions.events.storyboard import Scene, make_storyboard
 from emotions.events.timeline import TRACK_SECOND, summarise
 from emotions.events.zones import outside_zones
-from emotions.expressions import EXPRESSIONS
 from emotions.faces.tracker import Tracker
 from emotions.media.base import MediaInfo
-from emotions.readings import Readings
+from emotions.readings import FrameReadings, Readings
 from emotions.seeing import Chunk
+from emotions.temporal import TemporalReader
 
 
 class Update(NamedTuple):
-    readings: Readings  # with their final track numbers
+    readings: Readings  # read over time, and with their final track numbers
     flags: list[Flag]  # those that are new or changed
 
 
 class Reasoner:
-    def __init__(self, info: MediaInfo, settings: FlagSettings = FlagSettings()) -> None:
+    def __init__(self, info: MediaInfo, model: Model, settings: FlagSettings = FlagSettings()) -> None:
         self.media = replace(info, duration=0.0)  # as far as it has been read
         self._zones = settings.ignored_zones
         self._tracker, self._flagger = Tracker(), Flagger(info, settings)
-        self._labels: tuple[str, ...] = EXPRESSIONS
+        self._reader, self._labels = TemporalReader(model, stills=info.kind != "video"), model.labels
         self._seconds = bytearray()
         self._meter, self._shots = CoverageMeter(info, settings), Shots(info, settings.ignored_zones)
 
@@ -45,13 +46,12 @@ class Reasoner:
     def seconds(self) -> np.ndarray:
         return np.frombuffer(bytes(self._seconds), TRACK_SECOND)
 
-    def update(self, chunk: Chunk) -> Update:
+    def update(self, chunk: Chunk[FrameReadings]) -> Update:
         """Take the next chunk. Chunks must come in order of time, and may be of any length."""
         duration, truncated = max(self.media.duration, chunk.end), self.media.truncated or chunk.truncated
         self.media = replace(self.media, duration=float(duration), truncated=truncated)
-        readings, self._labels = chunk.readings, chunk.readings.labels
+        readings = self._reader.update(self._tracker.update(chunk.readings))
         if len(readings):
-            readings = self._tracker.update(readings)
             self._seconds += summarise(outside_zones(readings, self.media, self._zones)).tobytes()
         self._meter.update(readings, chunk.samples, chunk.end)
         self._shots.add(readings, chunk.samples)

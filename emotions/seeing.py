@@ -4,12 +4,13 @@ import math
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
+from typing import Generic, TypeVar
 
 import cv2
 import numpy as np
 
 from emotions.classifiers.base import Model
-from emotions.expressions import UNCERTAIN, UNREADABLE
+from emotions.expressions import UNREADABLE, label_of
 from emotions.faces.crops import FACE, cut_faces
 from emotions.faces.cutouts import faces_from_cutouts, locate_cutout
 from emotions.faces.finder import FaceFinder
@@ -17,10 +18,11 @@ from emotions.faces.follower import Effort, Follower, Sighting
 from emotions.faces.mesh import POINTS, boxes_of
 from emotions.faces.outline import outline_of
 from emotions.faces.pose import pose_of
-from emotions.faces.quality import measure_faces, quality_of
+from emotions.faces.quality import look_of, measure_faces, quality_of
+from emotions.faces.visibility import BARE, NO_FACE, visibility_of
 from emotions.features.shapes import seven_shapes
 from emotions.media.base import Frame, Media, MediaInfo, Progress
-from emotions.readings import Readings
+from emotions.readings import FrameReadings, Readings
 from emotions.samples import NO_SAMPLES, SampleLog
 from emotions.threads import ahead
 
@@ -28,19 +30,22 @@ SAMPLE_RATE = 5.0
 # Seeing starts afresh this often, so stretches that are seen apart give exactly the readings of one pass.
 STRETCH_SECONDS = 60
 _TRAILS_PER_STRETCH = 400_000
+_NO_FACE = 0.9
 _NOBODY = Sighting(0.0, np.empty(0, np.int32), np.empty((0, POINTS, 3), np.float32), np.empty(0, FACE))
+
+AnyReadings = TypeVar("AnyReadings", bound=Readings)
 
 cv2.setNumThreads(1)  # the stages already fill the cores, and OpenCV's own threads spin while they wait
 
 
 @dataclass(frozen=True)
-class Chunk:
-    """What was seen in a span of time. Its readings carry trail numbers, which the tracker turns into tracks."""
+class Chunk(Generic[AnyReadings]):
+    """What was seen in a span of time. FrameReadings carry trail numbers, which the tracker turns into tracks."""
 
     start: float
     end: float
     truncated: bool
-    readings: Readings
+    readings: AnyReadings
     samples: np.ndarray = field(default_factory=lambda: NO_SAMPLES)  # SAMPLE rows, of frames with no face too
 
 
@@ -56,7 +61,7 @@ def see(
     end: float = math.inf,
     rate: float = SAMPLE_RATE,
     effort: Effort = Effort(),
-) -> Iterator[Chunk]:
+) -> Iterator[Chunk[FrameReadings]]:
     """One chunk for each second of footage. Decoding, following and classifying overlap, each in a thread."""
     progress, size = Progress(), (media.info.width, media.info.height)
     frames: Iterator[Frame] = media.frames(rate, start, end, progress)
@@ -68,7 +73,7 @@ def see(
 
     nobody = read_faces([], model, size)
 
-    def chunk(until: float, truncated: bool = False) -> Chunk:
+    def chunk(until: float, truncated: bool = False) -> Chunk[FrameReadings]:
         return Chunk(start, until, truncated, read_faces(second, model, size) if second else nobody, log.take(until))
 
     second: list[Sighting] = []
@@ -96,24 +101,28 @@ def follow(frames: Iterable[Frame], model: Model, effort: Effort) -> Generator[S
         yield follower.update(frame)
 
 
-def see_cutout(frame: Frame, model: Model) -> Chunk:
+def see_cutout(frame: Frame, model: Model) -> Chunk[FrameReadings]:
     """Take the whole picture as one face, and always answer."""
     mesh, placement = locate_cutout(frame)
     sighting = Sighting(0, np.zeros(1, np.int32), mesh[None], cut_faces(frame.grey, mesh[None], placement[None]))
-    readings = read_faces([sighting], model, (frame.rgb.shape[1], frame.rgb.shape[0]))
-    best = readings.probabilities.argmax(axis=1).astype(np.int8)
+    readings = read_faces([sighting], model, (frame.rgb.shape[1], frame.rgb.shape[0]), doubt=1)
+    best = label_of(readings.probabilities, 0)
     return Chunk(0, 0, False, replace(readings, expression=best, obstacle=np.zeros(1, np.uint8)))
 
 
-def read_faces(sightings: Sequence[Sighting], model: Model, size: tuple[int, int]) -> Readings:
+def read_faces(
+    sightings: Sequence[Sighting], model: Model, size: tuple[int, int], doubt: float = _NO_FACE
+) -> FrameReadings:
+    """What is more probably no face than `doubt` is left out."""
     times, trails, mesh_lists, face_lists = zip(_NOBODY, *sightings, strict=True)
     meshes, faces = np.concatenate(mesh_lists), np.concatenate(face_lists)
     boxes, poses, judgement = boxes_of(meshes), pose_of(meshes), model.judge(faces)
-    quality, obstacle = quality_of(measure_faces(faces, meshes, boxes, poses, size))
-    expression = judgement.probabilities.argmax(axis=1).astype(np.int8)
-    expression[judgement.probabilities.max(axis=1) < model.answer_above] = UNCERTAIN
+    visibility = visibility_of(faces["crop"])
+    measures = measure_faces(faces, meshes, boxes, poses, visibility[:, BARE], size)
+    quality, obstacle = quality_of(measures)
+    expression = label_of(judgement.probabilities, model.answer_above)
     expression[obstacle > 0] = UNREADABLE
-    return Readings(
+    readings = FrameReadings(
         model.labels,
         model.parts,
         t=np.repeat(np.array(times, float), [len(numbers) for numbers in trails]),
@@ -129,9 +138,14 @@ def read_faces(sightings: Sequence[Sighting], model: Model, size: tuple[int, int
         contributions=judgement.contributions.astype(np.float32),
         affect=judgement.affect.astype(np.float32),
         disagreement=judgement.disagreement.astype(np.float32),
+        terms=judgement.terms.astype(np.float32),
+        look=look_of(faces, measures),
     )
+    return readings[visibility[:, NO_FACE] <= doubt]
 
 
 def warm_up(model: Model) -> None:
     """Load the networks now, so that the first upload does not wait for them."""
-    model.judge(faces_from_cutouts([np.zeros((96, 96), np.uint8)] * 9))
+    faces = faces_from_cutouts([np.zeros((96, 96), np.uint8)] * 9)
+    model.judge(faces)
+    visibility_of(faces["crop"])

@@ -19,7 +19,8 @@ class Classifier(ClassifierMixin, StoredEstimator):
     """A subclass gives `_learn` and `_scores`; the probabilities are the softmax of the scores."""
 
     holds_examples: ClassVar[bool] = False  # whether its state contains the numbers of single faces
-    splits_by_feature: ClassVar[bool] = False  # whether `explain` gives a column for each feature, and one for the bias
+    splits_by_feature: ClassVar[bool] = False  # whether `explain` gives a part for each feature, then `other_parts`
+    other_parts: ClassVar[tuple[str, ...]] = ("bias",)
     follows_a_rule: ClassVar[bool] = False  # whether a published rule picks the answer, however unsure it is
 
     classes_: np.ndarray
@@ -40,8 +41,8 @@ class Classifier(ClassifierMixin, StoredEstimator):
         return self.classes_[best]
 
     def explain(self, X: np.ndarray) -> np.ndarray:
-        """(n, parts), adding up to the best score. Where a score cannot be split, it is the only part."""
-        return self.scores(X).max(axis=1, keepdims=True)
+        """(n, parts, classes), adding up to the scores. Where a score cannot be split, it is the only part."""
+        return self.scores(X)[:, None]
 
     def _examples(self, X: np.ndarray, y: Sequence[str] | np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Check the examples and set `classes_`. Labels come back as indices into it."""

@@ -14,7 +14,7 @@ from emotions.classifiers.base import Model
 from emotions.errors import InputError
 from emotions.faces.crops import FACE, SIDE
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 DEFAULT_MODEL = Path(__file__).with_name("default.mien")
 
 MOST_BYTES = 256 * 2**20  # unpacked; the usual methods need at most 20 MB
@@ -65,7 +65,13 @@ def unpack_model_file(file: IO[bytes], name: str) -> tuple[dict[str, Any], dict[
         raise
     except Exception as error:  # zip, NumPy and JSON each have many ways to refuse
         raise InputError(f"{name} is not a Mien model file, or it is damaged.") from error
-    return header, arrays
+    return header, _from_version_1(arrays) if header["version"] == 1 and "steps" not in header else arrays
+
+
+def _from_version_1(arrays: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+    """Towers that say nothing of motion were fitted to a site, which has taught them an unknown part of the lean."""
+    shipped = read_model_file(DEFAULT_MODEL)[1]
+    return {"lean": shipped["lean"] * np.float32(0.4), "usual_rest": shipped["usual_rest"], **arrays}
 
 
 def load_model(path: Path | None = None) -> Model:

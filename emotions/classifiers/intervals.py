@@ -42,8 +42,7 @@ class NearestIntervals(Classifier):
 
     def explain(self, X: np.ndarray) -> np.ndarray:
         nearness = self.sharpness_ * self._nearness(self._numbers(X))
-        best = nearness[np.arange(len(X)), nearness.sum(axis=2).argmax(axis=1)]
-        return np.column_stack([best, np.zeros(len(X))])
+        return np.pad(nearness.transpose(0, 2, 1), ((0, 0), (0, 1), (0, 0)))
 
     def _table(self, X: np.ndarray, labels: np.ndarray) -> dict[str, np.ndarray]:
         raise NotImplementedError

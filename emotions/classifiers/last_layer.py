@@ -9,6 +9,7 @@ from scipy.special import log_softmax, softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
+from emotions.classifiers.base import InMotion
 from emotions.classifiers.estimator import require_examples, require_variety
 from emotions.classifiers.files import DEFAULT_MODEL, read_model_file
 from emotions.classifiers.towers import TowerModel
@@ -17,6 +18,7 @@ from emotions.expressions import EXPRESSIONS
 
 # How common each expression is among the faces that the shipped model learned from.
 _USUAL_SHARES = np.array([0.367, 0.264, 0.126, 0.125, 0.087, 0.007, 0.023])
+_NEUTRAL = EXPRESSIONS.index("neutral")
 
 
 class LastLayer(ClassifierMixin, BaseEstimator):
@@ -41,9 +43,12 @@ class LastLayer(ClassifierMixin, BaseEstimator):
         layer, columns = np.vstack([shipped.weights, shipped.bias]), [EXPRESSIONS.index(label) for label in present]
         # People collect as many afraid faces as calm ones, which must not teach that fear is common.
         scores = features @ layer[:, columns] + np.log(np.bincount(codes) / _USUAL_SHARES[columns])
-        layer[:, columns] += self._change(features, scores, np.eye(len(present))[codes])
+        change = np.zeros_like(layer)
+        change[:, columns] = self._change(features, scores, np.eye(len(present))[codes])
+        layer += change
+        motion = _in_motion(shipped.in_motion, features @ change, np.take(columns, codes))
         self.classes_ = np.array(EXPRESSIONS)
-        self.model_ = shipped.with_last_layer(layer[:-1], layer[-1], shipped.answer_above, shipped.name)
+        self.model_ = shipped.changed(shipped.answer_above, shipped.name, weights=layer[:-1], bias=layer[-1], **motion)
         return self
 
     def scores(self, faces: np.ndarray) -> np.ndarray:
@@ -62,7 +67,7 @@ class LastLayer(ClassifierMixin, BaseEstimator):
     def as_model(self, name: str, answer_above: float | None = None) -> TowerModel:
         model = self.model_
         above = model.answer_above if answer_above is None else answer_above
-        return model.with_last_layer(model.weights, model.bias, above, name)
+        return model.changed(above, name)
 
     def _change(self, features: np.ndarray, scores: np.ndarray, targets: np.ndarray) -> np.ndarray:
         scale = 1 / np.sqrt(np.square(features).sum(axis=1).mean())  # makes a typical row 1 long
@@ -74,3 +79,18 @@ class LastLayer(ClassifierMixin, BaseEstimator):
             return self.pull * flat @ flat / 2 - (targets * logs).sum(), slope + self.pull * flat
 
         return scale * minimize(loss, np.zeros(np.prod(shape)), jac=True, method="L-BFGS-B").x.reshape(shape)
+
+
+def _in_motion(shipped: InMotion, moved: np.ndarray, codes: np.ndarray) -> dict[str, np.ndarray]:
+    """The lean and the resting scores after a fit that `moved` each example's scores.
+
+    Faint examples teach the last layer what the lean stands for, and that must not count twice. So the lean gives
+    up what each expression has gained on neutral, halfway between the resting examples and its own.
+    """
+    assert shipped.usual_rest is not None
+    gained = moved - moved[:, [_NEUTRAL]]
+    at_rest = gained[codes == _NEUTRAL].mean(axis=0) if _NEUTRAL in codes else np.zeros(len(EXPRESSIONS))
+    shown = at_rest.copy()
+    for code in np.unique(codes):
+        shown[code] = gained[codes == code, code].mean()
+    return {"lean": shipped.lean - (at_rest + shown) / 2, "usual_rest": shipped.usual_rest + at_rest}

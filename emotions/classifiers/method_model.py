@@ -8,8 +8,8 @@ from scipy.special import softmax
 from sklearn.pipeline import Pipeline, make_pipeline
 
 from emotions.classifiers import forest, intervals, standard
-from emotions.classifiers.base import Judgement
-from emotions.classifiers.estimator import Classifier
+from emotions.classifiers.base import InMotion, Judgement
+from emotions.classifiers.estimator import NOT_FEAR, Classifier
 from emotions.classifiers.files import write_model_file
 from emotions.classifiers.hyperplane.printed import PrintedHyperplane
 from emotions.classifiers.hyperplane.tree import HyperplaneTree
@@ -56,9 +56,12 @@ _JUST_ABOVE = 1e-6
 class MethodModel:
     """answer_above: by default just above a tie of all its classes, so that only an undefined face is uncertain,
     since the published rules always answer; but one half for the classifiers that estimate probabilities.
+    usual_rest: see `InMotion`, and `usual_rest_of`.
     """
 
-    def __init__(self, name: str, pipeline: Pipeline, answer_above: float | None = None) -> None:
+    def __init__(
+        self, name: str, pipeline: Pipeline, answer_above: float | None = None, usual_rest: np.ndarray | None = None
+    ) -> None:
         self.name, self.pipeline = name, pipeline
         self.space, self.classifier = pipeline[:-1], pipeline[-1]
         classes = self.classifier.classes_.tolist()
@@ -68,9 +71,11 @@ class MethodModel:
         self._columns = [self.labels.index(label) for label in classes]
         features = self.space.get_feature_names_out().tolist()
         self._splits = self.classifier.splits_by_feature and len(features) < _MOST_PARTS
-        self.parts: tuple[str, ...] = (*features, "bias") if self._splits else ("whole face",)
+        self.parts: tuple[str, ...] = (*features, *self.classifier.other_parts) if self._splits else ("whole face",)
         usual = 1 / len(classes) if self.classifier.follows_a_rule else 0.5
         self.answer_above: float = usual + _JUST_ABOVE if answer_above is None else answer_above
+        # These are fitted to a site's own faces, and need no lean.
+        self.in_motion = InMotion(np.array(self._columns), np.zeros(len(classes)), usual_rest, self.answer_above)
         self.reads_mesh_only: bool = pipeline[0].reads_mesh_only
         self.holds_examples: bool = self.classifier.holds_examples
 
@@ -79,18 +84,18 @@ class MethodModel:
             np.zeros((len(faces), len(self.labels)), np.float32),
             np.zeros((len(faces), 2), np.float32),
         )
-        contributions = np.zeros((len(faces), len(self.parts)), np.float32)
+        terms = np.zeros((len(faces), len(self.parts), len(self.labels)), np.float32)
         for start in range(0, len(faces), _BATCH):
             rows = slice(start, start + _BATCH)
             X = self.space.transform(faces[rows])
             found = self.classifier.scores(X)
             probabilities[rows, self._columns] = softmax(found, axis=1)
-            contributions[rows] = self.classifier.explain(X) if self._splits else found.max(axis=1, keepdims=True)
+            terms[rows, :, self._columns] = self.classifier.explain(X) if self._splits else found[:, None]
             if isinstance(self.classifier, KrigingClassifier):
                 affect[rows] = self.classifier.locate(X)[0].clip(-1, 1)
             else:
                 affect[rows] = probabilities[rows, : len(AFFECT)] @ AFFECT
-        return Judgement(probabilities, contributions, affect, np.zeros(len(faces), np.float32))
+        return Judgement(probabilities, terms, affect, np.zeros(len(faces), np.float32))
 
     def save(self, path: Path) -> None:
         kinds = {step: kind for kind, step in STEPS.items()}
@@ -99,6 +104,8 @@ class MethodModel:
             facts, state = step.state()
             steps.append({"kind": kinds[type(step)], **facts})
             arrays |= {f"{number}.{name}": array for name, array in state.items()}
+        if self.in_motion.usual_rest is not None:
+            arrays["usual_rest"] = self.in_motion.usual_rest
         header = {"name": self.name, "answer_above": self.answer_above, "holds_examples": self.holds_examples}
         write_model_file(path, header | {"steps": steps}, arrays)
 
@@ -113,4 +120,13 @@ class MethodModel:
             steps.append(STEPS[facts["kind"]].from_state(facts, own))
         if not (isinstance(steps[0], measures.Measure) and isinstance(steps[-1], Classifier)):
             raise ValueError("the steps do not lead from faces to answers")
-        return cls(header["name"], make_pipeline(*steps), header["answer_above"])
+        if "usual_rest" in arrays and arrays["usual_rest"].shape != steps[-1].classes_.shape:
+            raise ValueError("the resting scores do not fit the classes")
+        return cls(header["name"], make_pipeline(*steps), header["answer_above"], arrays.get("usual_rest"))
+
+
+def usual_rest_of(classifier: Classifier, X: np.ndarray) -> np.ndarray | None:
+    """The mean scores of those examples that it reads as resting, if there are any."""
+    scores = classifier.scores(X)
+    resting = scores[np.isin(classifier.classes_[scores.argmax(axis=1)], ("neutral", NOT_FEAR))]
+    return resting.mean(axis=0) if len(resting) else None

@@ -16,7 +16,7 @@ from emotions.classifiers.hyperplane.tree import HyperplaneTree
 from emotions.classifiers.intervals import IntervalClassifier, ThreeFeatureClassifier
 from emotions.classifiers.kriging import KrigingClassifier
 from emotions.classifiers.last_layer import LastLayer
-from emotions.classifiers.method_model import MethodModel
+from emotions.classifiers.method_model import MethodModel, usual_rest_of
 from emotions.classifiers.towers import TowerModel
 from emotions.errors import InputError
 from emotions.features.anova import AnovaScreen
@@ -42,6 +42,7 @@ _FOR_TRIANGLES = {
     "parzen": standard.ParzenClassifier,
     "elm": standard.ExtremeLearningMachine,
 }
+_MOST_FOR_REST = 500  # examples that the usual resting scores are measured on
 
 
 def make_estimator(
@@ -101,7 +102,8 @@ def train_model(
     fitted = clone(estimator).fit(faces, labels)
     if isinstance(fitted, LastLayer):
         return fitted.as_model(name, answer_above)
-    return MethodModel(name, fitted, answer_above)
+    some = faces[:: -(-len(faces) // _MOST_FOR_REST)]
+    return MethodModel(name, fitted, answer_above, usual_rest_of(fitted[-1], fitted[:-1].transform(some)))
 
 
 def estimator_of(model: Model) -> BaseEstimator:

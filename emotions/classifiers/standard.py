@@ -179,8 +179,7 @@ class LinearClassifier(Classifier):
         self.cost = cost
 
     def explain(self, X: np.ndarray) -> np.ndarray:
-        best = self.scores(X).argmax(axis=1)
-        return np.column_stack([(X - self.mean_) * self.weights_.T[best], self.bias_[best]])
+        return np.column_stack([X - self.mean_, np.ones(len(X))])[:, :, None] * np.vstack([self.weights_, self.bias_])
 
     def _learn(self, X: np.ndarray, codes: np.ndarray) -> None:
         self.mean_, spread = X.mean(axis=0), np.maximum(X.std(axis=0), 1e-6)

@@ -6,7 +6,3 @@ HALVES = {"upper": slice(0, 28), "lower": slice(24, 48)}
 # Channels and stride of each 3×3 convolution. A tower's features are the means of its last channels.
 LAYERS = ((24, 1), (48, 2), (48, 1), (96, 2), (96, 1), (96, 1), (128, 2), (128, 1))
 FEATURES = LAYERS[-1][0]
-
-# Each half is scaled to a mean of 0 and a spread of 1, so light and contrast do not matter.
-LEAST_SPREAD = 2.0  # grey levels added to the spread, so that a blank half stays blank
-INPUT_STEP = 1 / 32  # what one step of the 8-bit input stands for

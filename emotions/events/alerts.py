@@ -1,182 +1,124 @@
 """Flags on groups: `group_shift` and `high_intensity`. One event gives one alert."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from emotions.events.episodes import RISE, SHARE, Episode, Thresholds
 from emotions.events.flags import Evidence, Flag, FlagSettings, Kind, Member
+from emotions.events.groups import GroupFinder, boxes_of
+from emotions.events.history import History
 from emotions.events.ledger import Ledger, rounded
-from emotions.events.neighbours import are_near, box_around, clusters_of
-from emotions.events.spells import Spell, Thresholds, strongest_negative
+from emotions.events.neighbours import are_near, box_around
 from emotions.expressions import EXPRESSIONS
 
-RISE = "rise in the weighted share of negative expressions"
-SHARE = "weighted share of negative expressions"
+_JOINING = 4.0  # seconds after the last member, in which a neighbour can still join
+_JOINS_FROM = 0.75  # seconds before an alert's start
+_JOINER_HOLDS = 0.3  # seconds
+_SETTLING = 2.0  # seconds after raising in which an alert's expression and evidence may still change
 
-# Seconds within which turns count as together. In a crowd a few people often turn close together by chance, but
-# rarely to the same expression, and rarely more than a few: so either of those allows a looser time.
-TOGETHER, LOOSELY_TOGETHER = 0.7, 1.7
-FAINT_TOGETHER = 1.1
-_FRESH = 3.0  # seconds for which a turn can still start or join a group
-_STRONG_ON_ARRIVAL, _STRONG_LATER = 1.3, 6.0  # seconds that a group must stay strong, if it did not turn together
-_SETTLING = 2.0  # seconds after raising in which an alert's expression may still change
+Find = Callable[[Sequence[Episode], float], Iterator[list[Episode]]]
 
 
 @dataclass
 class _Group:
     flag: Flag
-    last_turn: float
-    shown: np.ndarray = field(default_factory=lambda: np.zeros(len(EXPRESSIONS)))
+    episodes: list[Episode]  # those that made its members join
+    grown_at: float
 
 
 class Alerts:
-    def __init__(self, ledger: Ledger, settings: FlagSettings, stills: bool) -> None:
-        self._ledger, self._settings, self._stills = ledger, settings, stills
-        self._thresholds = Thresholds.of(settings)
+    def __init__(self, ledger: Ledger, history: History, settings: FlagSettings, thresholds: Thresholds) -> None:
+        self._ledger, self._settings, self._thresholds = ledger, settings, thresholds
+        self._finder = GroupFinder(history, settings, thresholds.patience)
         self._groups: list[_Group] = []
 
     def members(self) -> set[int]:
         return {track for group in self._groups if group.flag.open for track in group.flag.tracks}
 
-    def update(self, now: float, spells: Mapping[int, Spell]) -> None:
-        """`spells` are those of the faces that look negative at this moment."""
+    def update(self, now: float, episodes: Mapping[int, Episode]) -> None:
+        """`episodes` are those that are under way, by track."""
         self._groups = [group for group in self._groups if group.flag.open]
         for group in self._groups:
-            self._continue(group, now, spells)
-        for find in (self._turning_together, self._staying_strong):
-            taken = self.members()
-            free = [spell for track, spell in spells.items() if track not in taken]
-            if len(free) >= self._settings.group_size:
-                for kind, cluster in find(free, now):
-                    self._raise(kind, cluster, now, spells)
-
-    def _turning_together(self, spells: list[Spell], now: float) -> Iterator[tuple[Kind, list[Spell]]]:
-        size, fresh = self._settings.group_size, [spell for spell in spells if now - spell.turned_at <= _FRESH]
-        clear = [spell for spell in fresh if spell.rise >= self._thresholds.turned]
-        latest = max((spell.turned_at for spell in clear), default=0)
-        clear = [spell for spell in clear if latest - spell.turned_at <= LOOSELY_TOGETHER]
-        clusters = [cluster for cluster in self._clusters(clear, size) if self._is_no_accident(cluster, latest)]
-        for cluster in clusters or self._with_one_faint(clear, fresh, latest):
-            yield "group_shift", cluster
-
-    def _with_one_faint(self, clear: list[Spell], fresh: list[Spell], latest: float) -> Iterator[list[Spell]]:
-        """One face in a group often shows little. It counts if the others agree, and it changed just as they did."""
-        size = max(self._settings.group_size, 3)
-        if len(clear) < size - 1:
-            return
-        for alike in _by_expression(fresh):
-            leaders = [spell for spell in clear if spell.expression == alike[0].expression]
-            for spell in alike:
-                is_faint = spell.rise < self._thresholds.turned and abs(latest - spell.turned_at) <= FAINT_TOGETHER
-                if is_faint and (clusters := self._clusters([*leaders, spell], size)):
-                    yield from clusters
+            self._continue(group, now, episodes)
+        finders: dict[Kind, Find] = {
+            "group_shift": self._finder.turning_together,
+            "high_intensity": self._finder.staying_strong,
+        }
+        for kind, find in finders.items():
+            while len(free := self._free(episodes)) >= self._settings.group_size:
+                if not (cluster := next(find(free, now), None)):
                     break
+                self._raise(kind, cluster, now)
 
-    def _is_no_accident(self, cluster: list[Spell], latest: float) -> bool:
-        size, tightly = self._settings.group_size, [spell for spell in cluster if latest - spell.turned_at <= TOGETHER]
-        return len(cluster) > size or any(self._clusters(some, size) for some in (tightly, *_by_expression(cluster)))
+    def _free(self, episodes: Mapping[int, Episode]) -> list[Episode]:
+        taken = self.members()
+        return [episode for track, episode in episodes.items() if track not in taken and not episode.in_alert]
 
-    def _staying_strong(self, spells: list[Spell], now: float) -> Iterator[tuple[Kind, list[Spell]]]:
-        size = self._settings.group_size
-        at_once = [
-            s
-            for s in spells
-            if s.strong_for() >= (0 if self._stills else _STRONG_ON_ARRIVAL) and (self._stills or s.arrived_so)
-        ]
-        clusters = self._clusters(at_once, size) or [
-            cluster
-            for same in _by_expression([spell for spell in spells if spell.strong_for() >= _STRONG_LATER])
-            for cluster in self._clusters(same, size)
-        ]
-        for cluster in clusters:
-            yield "high_intensity", cluster
-
-    def _clusters(self, spells: Sequence[Spell], size: int) -> list[list[Spell]]:
-        if len(spells) < size:
-            return []
-        clusters = clusters_of(_boxes(spells), self._settings.reach)
-        return [[spells[index] for index in cluster] for cluster in clusters if len(cluster) >= size]
-
-    def _raise(self, kind: Kind, cluster: list[Spell], now: float, spells: Mapping[int, Spell]) -> None:
-        shown = np.sum([spell.present for spell in cluster], axis=0)
+    def _raise(self, kind: Kind, cluster: list[Episode], now: float) -> None:
+        expression = _commonest(cluster)
         for group in self._groups:
-            if group.flag.expression == strongest_negative(shown) and self._beside(group, cluster, spells):
+            if group.flag.expression == expression and self._beside(group, cluster):
                 self._add(group, cluster, now)  # the same event has spread
                 return
-        if kind == "group_shift":
-            start = min(spell.turned_at for spell in cluster)
-            clear = all(spell.rise >= self._thresholds.turned for spell in cluster)
-            evidence = Evidence(
-                RISE, self._thresholds.turned if clear else self._thresholds.faint, tuple(map(_member_of, cluster))
-            )
-        else:
-            start = max(spell.strong_since or 0 for spell in cluster)
-            evidence = Evidence(SHARE, self._thresholds.strong, tuple(spell.strong_member() for spell in cluster))
-        flag = self._ledger.raise_flag(
-            kind, start, now, strongest_negative(shown), box_around(_boxes(cluster)), evidence
-        )
-        self._groups.append(_Group(flag, now, shown))
+        measure = (RISE, self._thresholds.turned) if kind == "group_shift" else (SHARE, self._thresholds.strong)
+        evidence = Evidence(*measure, tuple(_member_of(episode, kind) for episode in cluster))
+        start = (min if kind == "group_shift" else max)(episode.onset for episode in cluster)
+        start = min(start, *(episode.seen_at for episode in cluster))
+        flag = self._ledger.raise_flag(kind, start, now, expression, box_around(boxes_of(cluster)), evidence)
+        self._groups.append(_Group(flag, cluster, now))
+        for episode in cluster:
+            episode.in_alert = True
 
-    def _continue(self, group: _Group, now: float, spells: Mapping[int, Spell]) -> None:
+    def _continue(self, group: _Group, now: float, episodes: Mapping[int, Episode]) -> None:
         flag = group.flag
-        still = [spells[track] for track in flag.tracks if track in spells]
-        if sum(spell.negative >= self._thresholds.lasting for spell in still) < max(self._settings.group_size - 1, 2):
-            return
-        self._ledger.extend(flag, now)
+        seen = sorted((episodes[track].seen_at for track in flag.tracks if track in episodes), reverse=True)
+        fewest = max(self._settings.group_size - 1, 2)
+        if len(seen) >= fewest and seen[fewest - 1] > flag.end:
+            self._ledger.extend(flag, seen[fewest - 1])
         if now - flag.raised_at <= _SETTLING:
-            group.shown = group.shown + np.sum([spell.present for spell in still], axis=0)
-            flag.expression = strongest_negative(group.shown)
-            self._strengthen(flag, spells)
-        if now - group.last_turn <= _FRESH:
-            taken = self.members()
-            others = [spell for track, spell in spells.items() if track not in taken and self._may_join(flag, spell)]
-            if joining := self._beside(group, others, spells):
+            self._revise(group)
+        if now - group.grown_at <= _JOINING:
+            others = [episode for episode in self._free(episodes) if self._may_join(flag, episode)]
+            if joining := self._beside(group, others):
                 self._add(group, joining, now)
 
-    def _may_join(self, flag: Flag, spell: Spell) -> bool:
+    def _may_join(self, flag: Flag, episode: Episode) -> bool:
         if flag.kind == "high_intensity":
-            return spell.strong_for() >= 0
-        return spell.rise >= self._thresholds.turned and spell.turned_at >= flag.start - TOGETHER
+            return episode.is_strong
+        return episode.has_turned and episode.onset >= flag.start - _JOINS_FROM and episode.held >= _JOINER_HOLDS
 
-    def _strengthen(self, flag: Flag, spells: Mapping[int, Spell]) -> None:
-        """An alert is raised while faces are still changing, so its evidence takes each at its clearest."""
-        members = [
-            spell.member(member.before_t, member.before_expression, member.before)
-            if (spell := spells.get(member.track)) and spell.negative > member.after + 0.02
-            else member
-            for member in flag.evidence.members
-        ]
-        flag.evidence = replace(flag.evidence, members=tuple(members))
-        self._ledger.revise(flag)
-
-    def _beside(self, group: _Group, others: list[Spell], spells: Mapping[int, Spell]) -> list[Spell]:
-        members = [spells[track] for track in group.flag.tracks if track in spells]
-        if not members or not others:
+    def _beside(self, group: _Group, others: list[Episode]) -> list[Episode]:
+        if not others:
             return []
-        near = are_near(_boxes(others), _boxes(members), self._settings.reach).any(axis=1)
+        near = are_near(boxes_of(others), boxes_of(group.episodes), self._settings.reach).any(axis=1)
         return [others[index] for index in np.flatnonzero(near)]
 
-    def _add(self, group: _Group, joining: list[Spell], now: float) -> None:
-        flag, group.last_turn = group.flag, now
-        members = [_member_of(s) if flag.kind == "group_shift" else s.strong_member() for s in joining]
-        flag.evidence = replace(flag.evidence, members=(*flag.evidence.members, *members))
-        flag.box = rounded(box_around(np.vstack([flag.box, _boxes(joining)])))
+    def _add(self, group: _Group, joining: list[Episode], now: float) -> None:
+        flag, group.grown_at = group.flag, now
+        group.episodes += joining
+        for episode in joining:
+            episode.in_alert = True
+        members = (*flag.evidence.members, *(_member_of(episode, flag.kind) for episode in joining))
+        flag.evidence = replace(flag.evidence, members=members)
+        flag.box = rounded(box_around(np.vstack([flag.box, boxes_of(joining)])))
         self._ledger.revise(flag)
         self._ledger.extend(flag, now)
 
+    def _revise(self, group: _Group) -> None:
+        """An alert is raised while faces are still changing, so its evidence takes each at its clearest."""
+        flag, members = group.flag, tuple(_member_of(episode, group.flag.kind) for episode in group.episodes)
+        if (members, expression := _commonest(group.episodes)) != (flag.evidence.members, flag.expression):
+            flag.evidence, flag.expression = replace(flag.evidence, members=members), expression
+            self._ledger.revise(flag)
 
-def _member_of(spell: Spell) -> Member:
-    return spell.turn or spell.strong_member()
+
+def _member_of(episode: Episode, kind: Kind) -> Member:
+    return episode.turn() if kind == "group_shift" and episode.has_turned else episode.strength()
 
 
-def _boxes(spells: Sequence[Spell]) -> np.ndarray:
-    return np.array([spell.box for spell in spells])
-
-
-def _by_expression(spells: Sequence[Spell]) -> list[list[Spell]]:
-    alike = defaultdict(list)
-    for spell in spells:
-        alike[spell.expression].append(spell)
-    return list(alike.values())
+def _commonest(episodes: Sequence[Episode]) -> str:
+    """Of the expressions that the faces are labelled with, the one that they showed most."""
+    shown = np.sum([episode.shown for episode in episodes], axis=0)
+    return max(sorted({episode.expression for episode in episodes}), key=lambda name: shown[EXPRESSIONS.index(name)])

@@ -1,4 +1,4 @@
-"""Coverage in words. An obstacle needs no line here to be named, only to be given advice."""
+"""Coverage in words."""
 
 from dataclasses import asdict
 from typing import Any
@@ -18,6 +18,7 @@ _ADVICE = {
     "blurred": "Focus the camera, clean its lens, or give it a faster shutter or a higher bit rate.",
     "turned away": "Mount the camera nearer to eye level, facing the way that people look or walk.",
     "out of frame": "Aim the camera so that people's heads are well inside the picture.",
+    "covered": "Masks, scarves and dark glasses hide an expression. Aim the camera where people take them off.",
     TOO_DARK: "Add light, or turn on the camera's infrared.",
     TOO_FEW: "Aim the camera where people gather, lower the group size, or raise the reach.",
     TOO_BRIEF: "Aim the camera where people stand or wait, so that they stay in view for some seconds.",
@@ -39,7 +40,7 @@ def sentence_on(coverage: Coverage) -> str:
 
 
 def advice_on(coverage: Coverage) -> str | None:
-    return coverage.reason and _ADVICE.get(coverage.reason, "Give the camera a clear view of people's whole faces.")
+    return coverage.reason and _ADVICE[coverage.reason]
 
 
 def described(coverage: Coverage) -> dict[str, Any]:

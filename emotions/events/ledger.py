@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from emotions.events.episodes import GRACE
 from emotions.events.flags import Evidence, Flag, Kind
-from emotions.events.spells import GRACE
 from emotions.events.wording import sentence_of
 from emotions.media.base import MediaInfo
 

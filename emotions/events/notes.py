@@ -1,72 +1,73 @@
 """Flags on one person: `sudden_shift`, `high_intensity`, `rapid_change` and `inconsistency`."""
 
-from typing import NamedTuple
+import numpy as np
 
-from emotions.events.alerts import RISE, SHARE
+from emotions.events.episodes import RISE, SHARE, Episode, Thresholds
 from emotions.events.flags import Evidence, Flag, Kind, Member
+from emotions.events.history import History
 from emotions.events.ledger import Ledger
-from emotions.events.spells import Spell, Thresholds
-from emotions.events.trends import Trends
-from emotions.expressions import EXPRESSIONS
+from emotions.expressions import EXPRESSIONS, NEGATIVE_CODES
 
 DISAGREEMENT = 0.5
-_HELD = 1.1  # seconds; also time enough for a group to claim the person first
+_DISAGREEING = 2.0  # seconds
+_HELD = 0.9  # seconds
+_IN_COMPANY = 2.5  # times as long while others have turned too, so that a group can claim the person first
 _SWINGS, _SWING_SECONDS = 3, 5.0
-_EVERYDAY = {"neutral", "joy"}  # people go back and forth between these whenever they talk
+_CLEAR = 0.9  # the probability at which an expression counts as one end of a swing
+_NEUTRAL = EXPRESSIONS.index("neutral")
 
 
-class _Swing(NamedTuple):
-    t: float
-    before: str
-    after: str
+def is_clear(rows: np.ndarray) -> np.ndarray:
+    return (rows["probabilities"].max(axis=1) >= _CLEAR) & (rows["expression"] >= 0)
 
 
 class Notes:
-    def __init__(self, ledger: Ledger, thresholds: Thresholds, stills: bool) -> None:
-        self._ledger, self._thresholds = ledger, thresholds
-        self._held = 0 if stills else _HELD
+    def __init__(self, ledger: Ledger, history: History, thresholds: Thresholds) -> None:
+        self._ledger, self._history, self._thresholds = ledger, history, thresholds
+        self._held = _HELD * thresholds.patience
         self._latest: dict[tuple[Kind, int], Flag] = {}
-        self._swings: dict[int, list[_Swing]] = {}
 
-    def on_spell(self, spell: Spell, in_alert: bool) -> None:
-        if spell.negative < self._thresholds.lasting:
+    def on_episode(self, episode: Episode, in_company: bool) -> None:
+        """One episode gives one note at most."""
+        track, now, box = episode.track, episode.seen_at, episode.box.tolist()
+        if self._extend("sudden_shift", track, now) or self._extend("high_intensity", track, now):
             return
-        now, turn, strong_since = spell.seen_at, spell.turn, spell.strong_since
-        noted = self._extend("sudden_shift", spell.track, now) or in_alert
-        clear = spell.rising and spell.rise >= self._thresholds.turned
-        if not noted and clear and turn and now - spell.turned_at >= self._held:
-            evidence = Evidence(RISE, self._thresholds.turned, (turn,))
-            self._raise("sudden_shift", spell.turned_at, now, spell.box.tolist(), evidence)
-        if strong_since is None:
-            return
-        noted = self._extend("high_intensity", spell.track, now) or in_alert
-        if not noted and now - strong_since >= self._held:
-            evidence = Evidence(SHARE, self._thresholds.strong, (spell.strong_member(),))
-            self._raise("high_intensity", strong_since, now, spell.box.tolist(), evidence)
+        due = self._held * (_IN_COMPANY if in_company else 1)
+        if episode.has_turned and episode.held >= due:
+            evidence = Evidence(RISE, self._thresholds.turned, (episode.turn(),))
+            self._raise("sudden_shift", episode.onset, now, box, evidence)
+        elif episode.is_strong and episode.strong_held >= due:
+            evidence = Evidence(SHARE, self._thresholds.strong, (episode.strength(),))
+            self._raise("high_intensity", episode.onset, now, box, evidence)
 
-    def on_change(self, trends: Trends, row: int, before: str) -> None:
-        """A face clearly shows another expression than it last did."""
-        track, now, after = int(trends.track[row]), float(trends.t[row]), EXPRESSIONS[trends.shown[row]]
-        swings = [swing for swing in self._swings.get(track, []) if now - swing.t <= _SWING_SECONDS]
-        self._swings[track] = swings = [*swings, _Swing(now, before, after)]
-        if len(swings) < _SWINGS or {name for swing in swings for name in swing[1:]} <= _EVERYDAY:
-            return
-        if not self._extend("rapid_change", track, now):
-            member = Member(track, swings[0].t, swings[0].after, 0, now, after, len(swings))
+    def on_clear_label(self, row: np.void) -> None:
+        """Of a face that has just looked negative. Talk takes any face to neutral and back, so those count for less."""
+        track, now = int(row["track"]), float(row["t"])
+        rows = self._history.of(track, now - _SWING_SECONDS, now)
+        clear = rows[is_clear(rows)]
+        changes = np.flatnonzero(np.diff(clear["expression"]))
+        ends = clear["expression"][np.stack([changes, changes + 1])]
+        direct = (ends != _NEUTRAL).all(axis=0) & np.isin(ends, NEGATIVE_CODES).any(axis=0)
+        swings = clear[changes + 1]
+        is_rapid = len(swings) >= _SWINGS and direct.sum() >= _SWINGS - 1 and swings[-1]["t"] == now
+        if is_rapid and not self._extend("rapid_change", track, now):
+            first, label = swings[0], self._history.label_of
+            member = Member(track, float(first["t"]), label(first), 0, now, label(row), len(swings))
             evidence = Evidence(f"changes of expression in {_SWING_SECONDS:g} seconds", _SWINGS, (member,))
-            self._raise("rapid_change", swings[0].t, now, trends.box[row].tolist(), evidence)
+            self._raise("rapid_change", member.before_t, now, row["box"].tolist(), evidence)
 
-    def on_disagreement(self, trends: Trends, row: int) -> None:
-        track, now = int(trends.track[row]), float(trends.t[row])
-        if not self._extend("inconsistency", track, now):
-            shown, level = EXPRESSIONS[trends.present[row].argmax()], round(float(trends.disagreement[row]), 3)
-            member = Member(track, float(trends.past_t[row]), shown, level, now, shown, level)
+    def on_disagreement(self, row: np.void) -> None:
+        track, now = int(row["track"]), float(row["t"])
+        rows = self._history.of(track, now - _DISAGREEING, now)
+        level, first, label = round(float(rows["disagreement"].mean()), 3), rows[0], self._history.label_of
+        lasted = now - first["t"] >= 0.7 * _DISAGREEING
+        if lasted and level >= DISAGREEMENT and not self._extend("inconsistency", track, now):
+            member = Member(track, float(first["t"]), label(first), level, now, label(row), level)
             evidence = Evidence("disagreement between upper and lower face", DISAGREEMENT, (member,))
-            self._raise("inconsistency", float(trends.since[row]), now, trends.box[row].tolist(), evidence)
+            self._raise("inconsistency", member.before_t, now, row["box"].tolist(), evidence)
 
-    def forget_before(self, t: float) -> None:
+    def forget_closed(self) -> None:
         self._latest = {key: flag for key, flag in self._latest.items() if flag.open}
-        self._swings = {track: swings for track, swings in self._swings.items() if t - swings[-1].t <= _SWING_SECONDS}
 
     def _extend(self, kind: Kind, track: int, now: float) -> bool:
         flag = self._latest.get((kind, track))

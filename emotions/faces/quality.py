@@ -11,15 +11,17 @@ _LIMITS = {
     "turned away": (45, 15),  # degrees
     "too dark": (2.5, 15),  # contrast in grey levels
     "out of frame": (0.8, 1),  # the share of the mesh that is in view
+    "covered": (0.7, 0.95),  # the probability that it is a bare face
 }
 _WIDTH_PER_HEIGHT = 0.83
+_INNER = np.s_[:, 10:44, 9:39]  # of a crop, with no background
 
 
 def measure_faces(
-    faces: np.ndarray, meshes: np.ndarray, boxes: np.ndarray, poses: np.ndarray, size: tuple[int, int]
+    faces: np.ndarray, meshes: np.ndarray, boxes: np.ndarray, poses: np.ndarray, bare: np.ndarray, size: tuple[int, int]
 ) -> np.ndarray:
     """(n, obstacles): the measures that the limits apply to."""
-    inner = faces["crop"][:, 10:44, 9:39].astype(np.float32)
+    inner = faces["crop"][_INNER].astype(np.float32)
     contrast = inner.std(axis=(1, 2))
     bends = (
         4 * inner[:, 2:-2, 2:-2] - inner[:, :-4, 2:-2] - inner[:, 4:, 2:-2] - inner[:, 2:-2, :-4] - inner[:, 2:-2, 4:]
@@ -31,8 +33,15 @@ def measure_faces(
         "turned away": np.hypot(poses[:, 0], poses[:, 1]),
         "too dark": contrast,
         "out of frame": ((x >= 0) & (x < size[0]) & (y >= 0) & (y < size[1])).mean(axis=1),
+        "covered": bare,
     }
     return np.column_stack([measures[name] for name in OBSTACLES[1:]])
+
+
+def look_of(faces: np.ndarray, measures: np.ndarray) -> np.ndarray:
+    """(n, 2): the logarithms of brightness and of sharpness, which a change of the picture moves and a grimace not."""
+    brightness, sharpness = faces["crop"][_INNER].mean(axis=(1, 2)), measures[:, OBSTACLES[1:].index("blurred")]
+    return np.log(np.column_stack([brightness + 5, sharpness + 0.01])).astype(np.float32)
 
 
 def quality_of(measures: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

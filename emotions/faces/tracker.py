@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from emotions.readings import Readings, runs_of
+from emotions.readings import FrameReadings, runs_of
 
 Place = tuple[float, float, float, float]  # time, the centre's x and y, and the face's height
 _MEMORY = 8  # samples that a track's speed is taken over
@@ -40,7 +40,7 @@ class Tracker:
         self._by_trail: dict[int, _Track] = {}
         self._count = 0
 
-    def update(self, readings: Readings) -> Readings:
+    def update(self, readings: FrameReadings) -> FrameReadings:
         """The same readings, with track numbers in place of trail numbers."""
         centres = readings.box[:, :2] + readings.box[:, 2:] / 2
         places: list[Place] = np.column_stack([readings.t, centres, readings.box[:, 3]]).tolist()

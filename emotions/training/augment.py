@@ -69,6 +69,13 @@ def cover_mouths(faces: Tensor) -> Tensor:
     return _sometimes(0.05, torch.where(inside, cloth, faces), faces)
 
 
+def blur(faces: Tensor) -> Tensor:
+    """Out of focus, or smeared by movement."""
+    across, down = random.choice([1, 3, 5, 7]), random.choice([1, 3, 5])
+    padded = functional.pad(faces, (across // 2, across // 2, down // 2, down // 2), mode="replicate")
+    return _sometimes(0.25, functional.avg_pool2d(padded, (down, across), stride=1), faces)
+
+
 def film(faces: Tensor) -> Tensor:
     """As a poor camera would record them: small, dark, noisy and compressed."""
     side = random.randint(20, 48)

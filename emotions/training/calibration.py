@@ -12,6 +12,8 @@ _RIGHT_WHEN_ANSWERED = 0.965  # above the promised 96% by the sampling error of 
 _CALM_READ_AS_NEGATIVE = 0.03
 _NEUTRAL = EXPRESSIONS.index("neutral")
 _BIAS_PENALTY = 4.0  # rare expressions have too few held-out faces to set their own bias freely
+_AT_REST = 0.9
+_LEAN = np.array([0, 3, 4, 1.5, 5, 1, 7.3])  # docs/model-card.md says how it was chosen
 
 
 def calibrate(model: TowerModel, faces: np.ndarray, truth: np.ndarray) -> TowerModel:
@@ -35,4 +37,10 @@ def calibrate(model: TowerModel, faces: np.ndarray, truth: np.ndarray) -> TowerM
     confidence = probabilities.max(axis=1)
     limits = np.arange(0.5, 1, 0.01)
     limit = next((at for at in limits if right[confidence >= at].mean() >= _RIGHT_WHEN_ANSWERED), limits[-1])
-    return model.with_last_layer(weights, bias, round(float(limit), 2), model.name)
+    return for_motion(model.changed(round(float(limit), 2), model.name, weights=weights, bias=bias), faces)
+
+
+def for_motion(model: TowerModel, faces: np.ndarray) -> TowerModel:
+    scores = model.scores(faces)
+    resting = scores[log_softmax(scores, axis=1)[:, _NEUTRAL] > np.log(_AT_REST)].mean(axis=0)
+    return model.changed(model.answer_above, model.name, lean=_LEAN, usual_rest=resting - resting[_NEUTRAL])

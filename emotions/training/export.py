@@ -3,13 +3,10 @@
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.utils import fuse_conv_bn_eval
 
-from emotions.classifiers.tower_graph import layer_arrays
 from emotions.classifiers.tower_layout import FEATURES, HALVES
+from emotions.training.layers import quantised
 from emotions.training.student import Student, halves_of
-
-_KEPT = 99.999  # the percentile of each layer's outputs that 8 bits must reach
 
 
 @torch.no_grad()
@@ -19,14 +16,8 @@ def export_arrays(student: Student, crops: Tensor) -> dict[str, np.ndarray]:
     arrays: dict[str, Tensor] = {}
     usual = []
     for half, tower, maps in zip(HALVES, student.towers, halves_of(crops), strict=True):
-        for depth, layer in enumerate(tower.children()):
-            fused = fuse_conv_bn_eval(layer.convolution, layer.norm)
-            steps = fused.weight.abs().amax((1, 2, 3)).clamp(min=1e-3) / 127
-            kernel = (fused.weight / steps[:, None, None, None]).round().permute(0, 2, 3, 1).to(torch.int8)
-            maps = layer(maps)
-            step = torch.tensor(np.percentile(maps.cpu().numpy(), _KEPT) / 255, dtype=torch.float32)
-            arrays |= zip(layer_arrays(half, depth), [kernel.contiguous(), steps, fused.bias, step], strict=True)
-        usual.append(maps.mean((0, 2, 3)))
+        arrays |= quantised(tower, half, maps)
+        usual.append(tower(maps).mean((0, 2, 3)))
 
     # Features are measured from their usual values, so that an average face gets nothing from either tower.
     by_half = student.last.weight.T[: len(HALVES) * FEATURES].reshape(len(HALVES), FEATURES, -1)
@@ -35,6 +26,8 @@ def export_arrays(student: Student, crops: Tensor) -> dict[str, np.ndarray]:
         "usual_features": torch.cat(usual),
         "weights": student.last.weight.T,
         "bias": student.last.bias + usual_shares.sum((0, 1)),
+        "lean": torch.zeros_like(student.last.bias),  # until it is calibrated
+        "usual_rest": torch.zeros_like(student.last.bias),
         "alone_weights": by_half * student.alone_scale,
         "alone_bias": student.alone_bias + usual_shares * student.alone_scale,
     }

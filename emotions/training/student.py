@@ -7,10 +7,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from emotions.classifiers.tower_layout import FEATURES, HALVES, LAYERS, LEAST_SPREAD
+from emotions.classifiers.tower_layout import FEATURES, HALVES, LAYERS
 from emotions.expressions import EXPRESSIONS
 from emotions.training import augment
 from emotions.training.batches import DEVICE, ON_GPU, Batches, half_precision, replayed, warm_then_fade
+from emotions.training.layers import stack_of, standardised
 
 log = logging.getLogger(__name__)
 _BATCH = 1024
@@ -21,26 +22,10 @@ _HALF_WEIGHT = 0.2
 _SOFTENING = 1.5
 
 
-class Layer(nn.Module):
-    def __init__(self, inputs: int, outputs: int, stride: int) -> None:
-        super().__init__()
-        self.convolution = nn.Conv2d(inputs, outputs, 3, stride, padding=int(stride == 1), bias=False)
-        self.norm = nn.BatchNorm2d(outputs)
-        self.stride = stride
-
-    def forward(self, maps: Tensor) -> Tensor:
-        if self.stride == 2:  # LiteRT pads an even side at its end only
-            maps = functional.pad(maps, (maps.shape[3] % 2, 1, maps.shape[2] % 2, 1))
-        return functional.relu(self.norm(self.convolution(maps)))
-
-
 class Student(nn.Module):
     def __init__(self, shapes: int = 7) -> None:
         super().__init__()
-        inputs = [1, *(channels for channels, _ in LAYERS)]
-        self.towers = nn.ModuleList(
-            nn.Sequential(*(Layer(inputs[depth], *layer) for depth, layer in enumerate(LAYERS))) for _ in HALVES
-        )
+        self.towers = nn.ModuleList(stack_of(LAYERS) for _ in HALVES)
         self.last = nn.Linear(len(HALVES) * FEATURES + shapes, len(EXPRESSIONS))
         # These turn one tower's share of the score into what that half of the face would say alone.
         self.alone_scale = nn.Parameter(torch.ones(len(HALVES), 1, 1))
@@ -59,11 +44,7 @@ class Student(nn.Module):
 
 
 def halves_of(crops: Tensor) -> list[Tensor]:
-    halves = [crops[:, :, rows] for rows in HALVES.values()]
-    return [
-        (half - half.mean((2, 3), keepdim=True)) / (half.std((2, 3), correction=0, keepdim=True) + LEAST_SPREAD)
-        for half in halves
-    ]
+    return [standardised(crops[:, :, rows]) for rows in HALVES.values()]
 
 
 def train_student(student: Student, teacher: Callable[[Tensor], Tensor], batches: Batches, epochs: float) -> None:

@@ -12,7 +12,7 @@ from emotions.faces.follower import Effort
 from emotions.media.base import Frame
 from emotions.media.copies import write_h264
 from emotions.media.files import open_media
-from emotions.readings import COLUMNS, OBSTACLES, Readings
+from emotions.readings import OBSTACLES, FrameReadings, Readings
 from emotions.seeing import see, stretches
 from tests.footage import picture, write_clip
 
@@ -96,8 +96,8 @@ def test_stretches_seen_apart_equal_one_pass(tmp_path, model, monkeypatch):
     whole = list(see(media, model))
     apart = [chunk for start, end in stretches(media.info) for chunk in see(media, model, start, end)]
     assert [(chunk.start, chunk.end) for chunk in apart] == [(second, second + 1) for second in range(8)]
-    one, other = (Readings.join([chunk.readings for chunk in chunks]) for chunks in (whole, apart))
-    assert all((getattr(one, name) == getattr(other, name)).all() for name in COLUMNS)
+    one, other = (FrameReadings.join([chunk.readings for chunk in chunks]) for chunks in (whole, apart))
+    assert all((getattr(one, name) == getattr(other, name)).all() for name in FrameReadings.columns())
     assert len(paths_of(read(tmp_path / "a.mp4", model))) == 3
 
 
@@ -122,7 +122,7 @@ def test_readings_survive_storage_and_a_newer_format_is_refused(tmp_path, model,
     stored = readings.to_bytes()
     again = Readings.from_bytes(stored)
     assert (again.labels, again.parts) == (readings.labels, readings.parts)
-    assert all((getattr(again, name) == getattr(readings, name)).all() for name in COLUMNS)
+    assert all((getattr(again, name) == getattr(readings, name)).all() for name in Readings.columns())
     monkeypatch.setattr("emotions.readings.FORMAT_VERSION", 0)
     with pytest.raises(InputError, match="newer version"):
         Readings.from_bytes(stored)

@@ -15,6 +15,7 @@ from emotions.media.base import Frame
 from emotions.media.copies import write_h264
 from emotions.media.files import open_media
 from emotions.seeing import Chunk, see
+from tests.scripts import scores_for
 from webapp.analysis import opening, reasoning, scheduling
 from webapp.analysis.classifier import default_model
 from webapp.jobs.models import Job
@@ -61,10 +62,12 @@ def scripted_chunk(start, end, faces, turns):
     probability -= np.random.default_rng(start).uniform(0, 0.02, len(t))
     probabilities = np.zeros((len(t), len(EXPRESSIONS)), np.float32)
     probabilities[np.arange(len(t)), expression] = probability
-    probabilities[np.arange(len(t)), np.where(expression == 0, 1, 0)] = 1 - probability
+    probabilities[:, 0] += 1 - probability
     x = 60 + person % PER_ROW * SPACING + 4 * np.sin(t + person)
     y = 100 + person // PER_ROW * SPACING + 3 * np.cos(t / 2 + person)
     box = np.column_stack([x, y, np.full((len(t), 2), (FACE, FACE * 1.2))]).astype(np.float32)
+    terms = np.zeros((len(t), *real_reading().terms.shape[1:]), np.float32)
+    terms[:, 0] = scores_for(probabilities)
     readings = replace(
         real_reading()[np.zeros(len(t), int)],
         t=t,
@@ -72,6 +75,7 @@ def scripted_chunk(start, end, faces, turns):
         box=box,
         expression=expression,
         probabilities=probabilities,
+        terms=terms,
         affect=probabilities @ AFFECT,
         disagreement=np.zeros(len(t), np.float32),
     )

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from emotions.readings import Readings
 from emotions.seeing import Chunk
 
 BATCH_SECONDS = 0.4
@@ -16,7 +15,7 @@ def joined(batch: Sequence[Chunk]) -> Chunk:
         batch[-1],
         start=batch[0].start,
         truncated=any(chunk.truncated for chunk in batch),
-        readings=Readings.join([chunk.readings for chunk in batch]),
+        readings=batch[0].readings.join([chunk.readings for chunk in batch]),
         samples=np.concatenate([chunk.samples for chunk in batch]),
     )
 

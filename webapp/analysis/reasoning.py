@@ -8,6 +8,7 @@ from emotions.events.flags import Flag, FlagSettings
 from emotions.reasoning import Reasoner
 from emotions.seeing import Chunk
 from webapp.analysis import scheduling
+from webapp.analysis.classifier import model_of
 from webapp.jobs.running import Claim
 from webapp.recordings import chunks as stored_chunks
 from webapp.recordings.models import Analysis, Recording, Status
@@ -27,7 +28,7 @@ def reason(claim: Claim, analysis: int, chunks: Iterable[Chunk]) -> None:
     with claim.writing():
         settings = adopt_settings(recording)
         discard_earlier_attempt(recording)
-    reasoner = Reasoner(recording.media_info(), settings)
+    reasoner = Reasoner(recording.media_info(), model_of(recording), settings)
     overview_due = 0.0
 
     for chunk in chunks:

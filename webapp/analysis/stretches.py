@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from django.db.models import Max
 
+from emotions.readings import FrameReadings
 from emotions.seeing import STRETCH_SECONDS, Chunk, see
 from webapp.analysis import reasoning
 from webapp.analysis.batches import in_batches
@@ -13,7 +14,7 @@ from webapp.analysis.classifier import model_of
 from webapp.analysis.scheduling import subject_of
 from webapp.jobs.models import Job
 from webapp.jobs.running import Claim
-from webapp.recordings.chunks import packed, readings_of, samples_of
+from webapp.recordings.chunks import packed, samples_of
 from webapp.recordings.footage import open_footage
 from webapp.recordings.models import Recording, Sighting
 
@@ -50,7 +51,9 @@ def follow(claim: Claim, analysis: int, stretch: int) -> Iterator[Chunk]:
         under_way = Job.objects.filter(subject=subject_of(analysis, stretch)).exists()
         while seen := sightings.filter(start__gt=last_start).first():
             last_start = seen.start
-            yield Chunk(seen.start, seen.end, seen.truncated, readings_of(seen), samples_of(seen))
+            yield Chunk(
+                seen.start, seen.end, seen.truncated, FrameReadings.from_bytes(bytes(seen.readings)), samples_of(seen)
+            )
         if not under_way:
             return
         time.sleep(POLL_SECONDS)

@@ -11,7 +11,7 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from emotions.classifiers.hyperplane.layout import Layout
 from emotions.classifiers.hyperplane.tree import HyperplaneTree, Line, suggest_line
 from emotions.classifiers.intervals import synthetic_points
-from emotions.classifiers.method_model import MethodModel
+from emotions.classifiers.method_model import MethodModel, usual_rest_of
 from emotions.classifiers.methods import make_space, synthetic_space, with_classifier
 from emotions.evaluation.metrics import measure
 from emotions.evaluation.splits import hold_out
@@ -94,7 +94,9 @@ class Map:
     def model(self, lines: Lines) -> tuple[MethodModel, dict[str, Any]]:
         """The drawing as a model, and its card."""
         tree = self.fit(lines)
-        model = MethodModel("", with_classifier(self.space, tree))
+        model = MethodModel(
+            "", with_classifier(self.space, tree), usual_rest=usual_rest_of(tree, self.X[~self.held_out])
+        )
         origin = f"{counted(len(lines), 'line')} drawn on a map of {SPACES[self.kind]}"
         learned = counts_of(self.labels[~self.held_out])
         return model, card_of(model, origin, learned=learned, quality=self.quality(tree), baseline=self.baseline)

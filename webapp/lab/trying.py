@@ -49,7 +49,7 @@ def run(running: Running, model: int, start: int) -> None:
     present = {"name": analysis.model_name, "mix": before.mix(), "alerts": list(map(alert_of, alerts))}
 
     after = Tally([*tried.labels, *analysis.names[-2:]], start, shown_end)
-    reasoner = Reasoner(recording.media_info(), recording.source.flag_settings())
+    reasoner = Reasoner(recording.media_info(), tried, recording.source.flag_settings())
     for seen in see(open_footage(recording), tried, start, end):
         after.add(reasoner.update(seen).readings)
         running.report(f"Trying {version}", min((seen.end - start) / max(shown_end - start, 1), 0.99))

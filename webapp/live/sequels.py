@@ -2,8 +2,8 @@
 
 import math
 
+from emotions.events.episodes import PAST
 from emotions.events.flags import Flag
-from emotions.events.trends import PAST
 
 GAP = 1.0  # seconds without a reading
 
@@ -19,7 +19,7 @@ class Sequels:
             self._gap_ended_at = now
         self._read_at = now
         # After this long, the engine no longer compares a face with how it looked before the alert.
-        self._latest = [(alert, sequel) for alert, sequel in self._latest if now - sequel.end <= PAST[0]]
+        self._latest = [(alert, sequel) for alert, sequel in self._latest if now - sequel.end <= PAST]
         news = [flag for flag in raised if not (flag.is_alert and self._carries_on(flag))]
         for alert, sequel in self._latest:
             alert.end, alert.open = sequel.end, sequel.open

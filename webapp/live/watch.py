@@ -10,6 +10,7 @@ from emotions.events.coverage import Coverage, CoverageMeter, Tally
 from emotions.events.coverage_wording import described
 from emotions.events.flagger import Flagger
 from emotions.events.flags import Flag
+from emotions.events.history import MEMORY
 from emotions.events.zones import outside_zones
 from emotions.faces.follower import Effort
 from emotions.faces.tracker import Tracker
@@ -18,6 +19,7 @@ from emotions.media.streams import LiveFrame
 from emotions.readings import Readings
 from emotions.samples import SampleLog
 from emotions.seeing import SAMPLE_RATE, STRETCH_SECONDS, Chunk, follow, read_faces
+from emotions.temporal import TemporalReader
 from webapp.live.clips import Origin, Writing
 from webapp.live.keeping import Keeper
 from webapp.live.patience import Patience
@@ -27,7 +29,7 @@ TOO_LATE = 0.5  # seconds; a frame that has waited longer is kept, but not read
 TIMELINE_SECONDS = 120
 SETTLING_SECONDS = 3  # before these have passed, no group can have been readable for long enough
 COVERAGE_SECONDS = 10  # the wall says what could be read in the last few
-REPLAYED_SAMPLES = round(8 * SAMPLE_RATE)
+REPLAYED_SAMPLES = round(MEMORY * SAMPLE_RATE)
 
 # Threads that read at once spend their time handing the interpreter's lock to and fro.
 _one_at_a_time = threading.Lock()
@@ -53,7 +55,8 @@ class Watch:
         self._sightings = follow(iter(lambda: self._frame, None), origin.model, Effort())
         self._tracker, self._flagger = Tracker(), Flagger(self._info, origin.settings)
         self._log, self._meter = SampleLog(STRETCH_SECONDS), CoverageMeter(self._info, origin.settings)
-        self._nobody = read_faces([], origin.model, self.size)
+        self._reader = TemporalReader(origin.model)
+        self._nobody = self._reader.update(read_faces([], origin.model, self.size))
         self._recent = deque([self._nobody], REPLAYED_SAMPLES)
         self._seconds: deque[Second] = deque()
         self._alerts: list[Flag] = []
@@ -121,7 +124,7 @@ class Watch:
         self._frame = frame
         sighting, readings = next(self._sightings), self._nobody
         if len(sighting.trails):
-            readings = self._tracker.update(read_faces([sighting], self.origin.model, self.size))
+            readings = self._reader.update(self._tracker.update(read_faces([sighting], self.origin.model, self.size)))
         self._recent.append(readings)
         return readings
 

@@ -43,7 +43,7 @@ def overlapping(analysis: Analysis, start: float, end: float) -> QuerySet[Chunk]
     return analysis.chunks.filter(start__lt=end, end__gte=start).order_by("start")
 
 
-def readings_of(chunk: Chunk | Sighting) -> Readings:
+def readings_of(chunk: Chunk) -> Readings:
     return Readings.from_bytes(bytes(chunk.readings))
 
 

@@ -26,7 +26,7 @@ class PrintedHyperplane(Classifier):
 
     def explain(self, X: np.ndarray) -> np.ndarray:
         terms = np.column_stack([self._numbers(X) * self.weights_, np.full(len(X), self.bias_)])
-        return terms * np.sign(terms.sum(axis=1, keepdims=True))
+        return terms[:, :, None] * (-1, 1)
 
     def _learn(self, X: np.ndarray, codes: np.ndarray) -> None:
         printed = np.array(PRINTED[self.weights]) / np.linalg.norm(PRINTED[self.weights][:-1])

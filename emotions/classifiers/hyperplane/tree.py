@@ -31,12 +31,14 @@ class Line:
 class HyperplaneTree(Classifier):
     """Each line splits one leaf. A leaf's probabilities are the shares of the examples that reached it.
 
-    A face's score is its distance from the last hyperplane on its way, and that is what `explain` splits.
+    A face's score is its distance from the last hyperplane on its way, less how much rarer a label is in its leaf
+    than the commonest.
 
     proposals: how many lines it may propose when it is given none. Raising it follows the examples more closely.
     """
 
     splits_by_feature = follows_a_rule = True
+    other_parts = ("share of its leaf", "bias")
     stored = {"nodes_": "lines", "segments_": "lines", "agreement_": "lines", "counts_": "nodes classes"}
     stored |= {"drawn_": "corners 2", "corners_": "corners features", "mean_": "features"}
     stored |= {"weights_": "planes features", "biases_": "planes"}
@@ -83,8 +85,9 @@ class HyperplaneTree(Classifier):
     def explain(self, X: np.ndarray) -> np.ndarray:
         """Each feature counts from the examples' mean, so the bias is the score of an average face."""
         X = self._numbers(X)
-        _, weights, biases = self._walk(X)
-        return np.column_stack([weights * (X - self.mean_), weights @ self.mean_ + biases])
+        leaves, weights, biases = self._walk(X)
+        distance = np.column_stack([weights * (X - self.mean_), weights @ self.mean_ + biases])
+        return np.insert(distance[:, :, None].repeat(len(self.classes_), axis=2), -1, self._rarity(leaves), axis=1)
 
     def describe(self, names: Sequence[str], node: int = 0) -> dict[str, Any]:
         """The tree as nested plain data. `names` are those of the features."""
@@ -113,9 +116,11 @@ class HyperplaneTree(Classifier):
 
     def _scores(self, X: np.ndarray) -> np.ndarray:
         leaves, weights, biases = self._walk(X)
+        return ((weights * X).sum(axis=1) + biases)[:, None] + self._rarity(leaves)
+
+    def _rarity(self, leaves: np.ndarray) -> np.ndarray:
         logs = np.log(self.counts_[leaves] + 1 / len(self.classes_))
-        distances = (weights * X).sum(axis=1) + biases
-        return np.where(leaves[:, None] < 0, 0, distances[:, None] + logs - logs.max(axis=1, keepdims=True))
+        return (logs - logs.max(axis=1, keepdims=True)) * (leaves >= 0)[:, None]
 
     def _walk(self, X: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Each face's leaf, and the last hyperplane on its way, turned so that the face is on the positive side."""

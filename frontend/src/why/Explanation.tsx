@@ -17,6 +17,7 @@ import { Route } from "./Route";
 import { ShapeBands } from "./ShapeBands";
 
 const PARTS_OVER_TIME: Record<string, string | undefined> = {
+  "in motion": "allows for people in a video showing less than those who pose for a photo",
   "resting look": "allows for how this person's face looks at rest",
   "last moments": "is what the last second adds, so that one odd frame does not decide",
 };

@@ -11,6 +11,7 @@ from emotions.classifiers.last_layer import LastLayer
 from emotions.classifiers.methods import estimator_of, make_estimator, train_model
 from emotions.errors import InputError
 from emotions.expressions import EXPRESSIONS
+from emotions.probability import softmax
 from tests.labelled_faces import labelled_faces
 
 VARIANTS = [
@@ -77,6 +78,10 @@ def test_its_model_answers_as_it_does_and_contributions_add_up(fitted, trained, 
     assert judged.contributions.shape == (len(faces), len(trained.parts))
     np.testing.assert_allclose(judged.contributions.sum(axis=1), scores.max(axis=1), atol=1e-3)
     assert np.abs(judged.affect).max() <= 1
+    learned = trained.in_motion.learned
+    np.testing.assert_allclose(
+        softmax(judged.terms.sum(axis=1)[:, learned]), judged.probabilities[:, learned], atol=1e-3
+    )
     assert trained.judge(faces[:0]).probabilities.shape == (0, len(trained.labels))
 
 
@@ -85,6 +90,8 @@ def test_a_file_gives_the_same_model_back(variant, estimator, trained, unseen, t
     loaded = load_model(tmp_path / "site.mien")
     for field in ("name", "labels", "parts", "answer_above", "reads_mesh_only"):
         assert getattr(loaded, field) == getattr(trained, field)
+    for name, column in vars(trained.in_motion).items():
+        np.testing.assert_array_equal(getattr(loaded.in_motion, name), column)
     for name, column in vars(trained.judge(unseen[0])).items():
         np.testing.assert_allclose(getattr(loaded.judge(unseen[0]), name), column, atol=1e-4)
     assert type(estimator_of(loaded)) is type(estimator)

@@ -29,8 +29,8 @@ def test_a_face_takes_the_nearest_intervals_or_the_resting_values(intervals):
 def test_the_shape_that_parts_two_expressions_gets_the_credit(intervals):
     sad, angry = [0.2, 0.9, 0.1, 0.25, 0.25, 0.25, 0.25], [0.2, 0.4, 0.1, 0.25, 0.25, 0.25, 0.25]
     assert list(intervals.predict(np.array([sad, angry]))) == ["sadness", "anger"]
-    parts = intervals.explain(np.array([sad, angry]))
-    assert np.abs(parts[0] - parts[1]).argmax() == 1
+    parts, column = intervals.explain(np.array([sad, angry])), list(intervals.classes_).index
+    assert np.abs(parts[0, :, column("sadness")] - parts[1, :, column("anger")]).argmax() == 1
 
 
 def test_resting_values_need_neutral_examples():

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from emotions.events.flagger import Flagger
 from emotions.events.flags import FlagSettings
-from emotions.expressions import EXPRESSIONS
+from emotions.expressions import EXPRESSIONS, NEGATIVE
 from tests.scripts import VIDEO, Actor, perform
 
 AFRAID = {5: "fear", 10: "neutral"}
@@ -34,7 +34,7 @@ def test_neighbours_who_turn_together_give_one_flag_with_its_evidence():
     assert (flag.kind, flag.tracks, flag.expression, flag.open) == ("group_shift", [1, 2, 3], "fear", False)
     assert flag.sentence == "3 people on the left: neutral to fear"
     assert (flag.start, flag.end) == (pytest.approx(5, abs=0.5), pytest.approx(10, abs=0.5))
-    assert 5 < flag.raised_at <= 5.6
+    assert 5 < flag.raised_at <= 5.8
     assert flag.box == (40, 200, 280, 48)
     for member in flag.evidence.members:
         assert member.after - member.before >= flag.evidence.threshold
@@ -53,7 +53,10 @@ def test_a_group_is_found_at_any_rate(rate):
         pytest.param([Actor(x, AFRAID) for x in (1, 4)], id="two"),
         pytest.param([Actor(x, AFRAID) for x in (1, 7, 13)], id="scattered"),
         pytest.param([Actor(x, {5: "joy"}) for x in (1, 4, 7)], id="smiling"),
-        pytest.param([Actor(x, {5: "surprise"}) for x in (1, 4, 7)], id="surprised"),
+        pytest.param([Actor(x, {5: "surprise"}, 0.6, otherwise="fear") for x in (1, 4, 7)], id="surprised"),
+        pytest.param(
+            [Actor(x, {5: "fear"}, 0.7, otherwise="surprise") for x in (1, 4, 7)], id="between fear and surprise"
+        ),
         pytest.param([Actor(x, {5: "unreadable"}) for x in (1, 4, 7)], id="unreadable"),
         pytest.param([Actor(x, {5: "fear", 5.2: "neutral"}) for x in (1, 4, 7)], id="one bad frame"),
         pytest.param([Actor(x, {1 + x: "fear", 9 + x: "neutral"}) for x in (1, 4, 7)], id="one by one"),
@@ -70,11 +73,33 @@ def test_sadness_that_turns_to_fear_is_a_turn():
     ]
 
 
-def test_one_faint_face_completes_a_group_but_two_do_not():
-    (flag,) = flags_of([Actor(1, AFRAID), Actor(4, AFRAID), Actor(7, AFRAID, sure=0.03)])
-    assert flag.tracks == [1, 2, 3]
-    assert all(member.after - member.before >= flag.evidence.threshold for member in flag.evidence.members)
-    assert alerts_of([Actor(1, AFRAID), Actor(4, AFRAID, sure=0.03), Actor(7, AFRAID, sure=0.03)]) == []
+def test_one_brief_face_completes_a_group_but_two_do_not():
+    brief = {5: "fear", 5.3: "neutral"}
+    assert alerts_of([Actor(1, AFRAID), Actor(4, AFRAID), Actor(7, brief)]) == [("group_shift", [1, 2, 3])]
+    assert alerts_of([Actor(1, AFRAID), Actor(4, brief), Actor(7, brief)]) == []
+
+
+def test_a_face_without_a_negative_label_is_in_no_flag():
+    flags = flags_of([Actor(1, AFRAID), Actor(4, AFRAID), Actor(7, AFRAID, sure=0.45)], sensitivity=1)
+    assert [flag.tracks for flag in flags] == [[1], [2]]
+
+
+@pytest.mark.parametrize("size", [6, 20, 40])
+@pytest.mark.parametrize("shown", ["surprise", "joy"])
+def test_a_few_misread_faces_among_many_surprised_or_cheering_ones_are_no_alert(size, shown):
+    misread = [Actor(x, {5: "fear"}, 0.9, otherwise=shown) for x in (1, 2, 3)]
+    others = [Actor(2 + n / 8, {5: shown}) for n in range(size - 2)]
+    assert alerts_of(misread + others) == []
+    assert len(alerts_of(misread + [Actor(other.x) for other in others])) == 1
+
+
+def test_a_few_surprised_faces_do_not_hide_a_frightened_crowd():
+    assert len(alerts_of([Actor(n / 2, {5: "fear" if n % 5 else "surprise"}) for n in range(40)])) == 1
+
+
+def test_one_episode_is_one_note_and_talk_is_none():
+    assert [flag.kind for flag in flags_of([Actor(1, {5: "anger"})])] == ["sudden_shift"]
+    assert flags_of([Actor(1, {3: "anger", 3.6: "neutral", 6: "surprise", 7: "joy", 8: "surprise", 9: "joy"})]) == []
 
 
 def test_fear_that_spreads_stays_one_alert():
@@ -103,7 +128,7 @@ def test_a_photo_gives_its_group_and_its_single_faces():
 
 
 def test_sudden_shift():
-    assert kinds_of(Actor(1, AFRAID, sure=0.45)) == {"sudden_shift"}
+    assert kinds_of(Actor(1, AFRAID, sure=0.6)) == {"sudden_shift"}
     assert kinds_of(Actor(1, {0: "anger"})) == {"high_intensity"}
     assert kinds_of(Actor(1, {5: "joy"})) == set()
 
@@ -121,8 +146,10 @@ def test_inconsistency():
 
 
 def test_settings():
-    faint, plain = ([Actor(x, AFRAID, sure) for x in (1, 4, 7)] for sure in (0.05, 0.95))
-    assert (len(alerts_of(faint)), len(alerts_of(faint, sensitivity=1))) == (0, 1)
+    faint, plain = ([Actor(x, AFRAID, sure) for x in (1, 4, 7)] for sure in (0.52, 0.95))
+    brief = [Actor(x, {5: "fear", 5.5: "neutral"}) for x in (1, 4, 7)]
+    assert (len(alerts_of(faint, sensitivity=0)), len(alerts_of(faint))) == (0, 1)
+    assert (len(alerts_of(brief)), len(alerts_of(brief, sensitivity=1))) == (0, 1)
     assert alerts_of(plain, group_size=4) == alerts_of(plain, reach=2) == []
     assert alerts_of(plain[:2], group_size=2) == [("group_shift", [1, 2])]
     assert alerts_of(plain, ignored_zones=(((0, 0), (0.3, 0), (0, 1)),)) == []
@@ -147,3 +174,20 @@ def test_flags_do_not_depend_on_how_readings_are_cut_or_on_the_future(actors, cu
     told |= {flag.number: flag.as_dict() for flag in flagger.finish()}
     assert list(told.values()) == [flag.as_dict() for flag in flags_of(actors, 20)]
     assert all(flag.start <= flag.raised_at <= flag.end for flag in flagger.flags)
+
+
+@given(crowds)
+def test_every_flag_tells_what_the_readings_say(actors):
+    readings = perform(actors, 20)
+    labels = dict(zip(zip(readings.track.tolist(), readings.t.tolist(), strict=True), readings.names(), strict=True))
+    for flag in flags_of(actors, 20):
+        members = flag.evidence.members
+        assert flag.expression in [member.after_expression for member in members]
+        for member in members:
+            assert member.before_expression == labels[member.track, member.before_t]
+            assert member.after_expression == labels[member.track, member.after_t]
+            if flag.kind in ("group_shift", "sudden_shift"):
+                assert member.after - member.before >= flag.evidence.threshold
+            if flag.is_alert:
+                during = readings.between(flag.start, flag.end + 0.01)
+                assert set(during[during.track == member.track].names()) & set(NEGATIVE)

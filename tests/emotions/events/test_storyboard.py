@@ -10,11 +10,11 @@ from emotions.events.timeline import summarise
 from emotions.expressions import EXPRESSIONS, UNREADABLE
 from emotions.reasoning import Reasoner
 from emotions.seeing import Chunk
-from tests.scripts import VIDEO, Actor, perform
+from tests.scripts import MODEL, VIDEO, Actor, perform
 
 
 def storyboard_of(actors, seconds, info=VIDEO):
-    reasoner = Reasoner(info)
+    reasoner = Reasoner(info, MODEL)
     reasoner.update(Chunk(0, seconds, False, perform(actors, seconds)))
     reasoner.finish()
     return reasoner.storyboard()
@@ -75,10 +75,12 @@ def test_an_anonymous_drawing_does_not_depend_on_the_picture():
 
 
 def test_a_caption_counts_the_frame_that_is_shown_and_not_its_second():
-    flicker = {t + offset: name for t in range(9) for offset, name in [(0, "anger"), (0.1, "joy")]}
+    flicker = {t + offset: name for t in range(9) for offset, name in [(0, "surprise"), (0.3, "joy")]}
+    reasoner = Reasoner(VIDEO, MODEL)
     actors = [Actor(1, flicker), Actor(9), Actor(18, {4.1: None})]
-    readings = perform(actors, 9)
-    for scene in storyboard_of(actors, 9):
+    readings = reasoner.update(Chunk(0, 9, False, perform(actors, 9))).readings
+    assert len(set(readings[readings.track == 1].between(5, 6).names())) > 1
+    for scene in reasoner.storyboard():
         shown = readings[readings.t == scene.t].names()
         assert scene.caption.startswith(f"{len(shown)} people")
         assert all(f"{shown.count(name)} {name}" in scene.caption for name in shown)

@@ -1,0 +1,100 @@
+"""Which neighbours' episodes are one event, and not chance or a misread cheer."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from emotions.events.episodes import Episode
+from emotions.events.flags import FlagSettings
+from emotions.events.history import History
+from emotions.events.neighbours import are_near, clusters_of
+from emotions.expressions import EXPRESSIONS, NEGATIVE_CODES
+
+# In a crowd a few people often turn at about the same time by chance. So the more seconds lie between their turns,
+# the more seconds each must hold the expression, and more still if the expressions differ, which the last rules out.
+WIDEST_SPREAD = 2.5
+_HOLD_BY_SPREAD = ((0.75, 0.5), (1.45, 1.0), (WIDEST_SPREAD, 2.0))
+_MIXED = 1.5
+_USUAL_CROWD = 12  # faces; eight times as many must hold it twice as long, since chance has more to choose from
+_MOST_FROM_ONE = 1.45  # times its due, so that clear faces can make up for one faint one, but not for two
+FRESH = 6.0  # seconds for which a turn can start a group
+_STRONG_ON_ARRIVAL, _STRONG_LATER = 1.5, 6.0  # seconds that a group must be strong, if it did not turn together
+
+# A few of many surprised or cheering faces always read as afraid or angry, so all who changed are taken together.
+_CHANGED = 0.25  # the rise in surprise, or in negative expressions, at which a face is one of them
+_LEAD = (1.8, 2.6)  # the mean lead of negative expressions over surprise, in log odds, that is asked
+_SURPRISED = (1, 6)  # when so many of the others look surprised
+_MOST_LEAD = 5.0  # from one face
+_BEFORE = (6.0, 1.0)  # from and to, in seconds before the first turn
+_JOY, _SURPRISE = EXPRESSIONS.index("joy"), EXPRESSIONS.index("surprise")
+_TINY = 1e-9
+
+
+class GroupFinder:
+    def __init__(self, history: History, settings: FlagSettings, patience: float) -> None:
+        self._history, self._settings, self._patience = history, settings, patience
+
+    def turning_together(self, episodes: Sequence[Episode], now: float) -> Iterator[list[Episode]]:
+        turned = [episode for episode in episodes if now - episode.onset <= FRESH and episode.has_turned]
+        patience = self._patience * max(len(self._history.between(now, now)) / _USUAL_CROWD, 1) ** (1 / 3)
+        for spread, hold in _HOLD_BY_SPREAD:
+            for first in sorted({episode.onset for episode in turned}):
+                together = [episode for episode in turned if 0 <= episode.onset - first <= spread]
+                mixed = [(together, hold * _MIXED)] * (spread < WIDEST_SPREAD)
+                for some, due in [*mixed, *((alike, hold) for alike in _by_expression(together))]:
+                    for cluster in self._clusters(some):
+                        if self._has_held(cluster, due * patience) and not self._is_outshown(cluster, now):
+                            yield cluster
+
+    def staying_strong(self, episodes: Sequence[Episode], now: float) -> Iterator[list[Episode]]:
+        strong = [episode for episode in episodes if episode.is_strong and episode.seen_at == now]
+        arrived = [e for e in strong if e.arrived_so and e.strong_held >= _STRONG_ON_ARRIVAL * self._patience]
+        lasting = [e for e in strong if e.strong_held >= _STRONG_LATER * self._patience]
+        for some in (arrived if self._patience else strong, *_by_expression(lasting)):
+            yield from (cluster for cluster in self._clusters(some) if not self._is_outshown(cluster, now))
+
+    def _clusters(self, episodes: Sequence[Episode]) -> list[list[Episode]]:
+        size = self._settings.group_size
+        if len(episodes) < size:
+            return []
+        clusters = clusters_of(boxes_of(episodes), self._settings.reach)
+        return [[episodes[index] for index in cluster] for cluster in clusters if len(cluster) >= size]
+
+    def _has_held(self, cluster: Sequence[Episode], due: float) -> bool:
+        return sum(min(episode.held, _MOST_FROM_ONE * due) for episode in cluster) >= due * self._settings.group_size
+
+    def _is_outshown(self, cluster: Sequence[Episode], now: float) -> bool:
+        """Whether what happened is better told as surprise, or as the neighbours' joy."""
+        start = max(min(episode.onset for episode in cluster), now - FRESH)
+        since, before = self._history.between(start, now), self._history.between(*(start - ago for ago in _BEFORE))
+        tracks = np.unique(since["track"])
+        shown = _means(since, tracks, since["probabilities"])
+        rise = shown - _means(before, tracks, before["probabilities"])
+        members = np.isin(tracks, [episode.track for episode in cluster])
+
+        near = are_near(since["box"], boxes_of(cluster), self._settings.reach).any(axis=1)
+        if rise[np.isin(tracks, since["track"][near]), _JOY].sum() > shown[members][:, NEGATIVE_CODES].sum():
+            return True
+        odds = (since["negative"] + _TINY) / (since["probabilities"][:, _SURPRISE] + _TINY)
+        lead = _means(since, tracks, np.log(odds).clip(-_MOST_LEAD, _MOST_LEAD))
+        surprised = ~members & (rise[:, _SURPRISE] >= _CHANGED)
+        changed = members | surprised | (rise[:, NEGATIVE_CODES].sum(axis=1) >= _CHANGED)
+        return bool(lead[changed].mean() < np.interp(surprised.sum(), _SURPRISED, _LEAD))
+
+
+def boxes_of(episodes: Sequence[Episode]) -> np.ndarray:
+    return np.array([episode.box for episode in episodes])
+
+
+def _means(rows: np.ndarray, tracks: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """For each track, or 0 if it has no row."""
+    own = rows["track"] == tracks[:, None]
+    return own / np.maximum(own.sum(axis=1, keepdims=True), 1) @ values
+
+
+def _by_expression(episodes: Sequence[Episode]) -> list[list[Episode]]:
+    alike = defaultdict(list)
+    for episode in episodes:
+        alike[episode.expression].append(episode)
+    return list(alike.values())
