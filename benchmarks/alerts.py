@@ -1,8 +1,8 @@
 """Groups found against false alerts, in hours of readings composed from faces that the model never learned from.
 
 Twenty people stand about three face widths apart. Each has one resting face, and changes expression alone every 20
-seconds or so. One change in ten is to a negative one. Every two minutes some neighbours turn to fear or anger within a second, and
-in between as many smile or look surprised. Then crowds of other sizes do only that.
+seconds or so. One change in ten is to a negative one. Every two minutes some neighbours turn to fear or anger within
+a second, and in between as many smile or look surprised. Then crowds of other sizes do only that.
 """
 
 import io

@@ -1,8 +1,6 @@
-"""The default model through the whole pipeline, on faces as cameras record them, and on the portraits."""
+"""The default model through the whole pipeline, on faces as cameras record them."""
 
-import csv
 import io
-from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -11,16 +9,15 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from benchmarks.crowd import FERPLUS, SHARED, backdrop, held_out_faces, paste, sprite_of
+from benchmarks.crowd import FERPLUS, backdrop, held_out_faces, paste, sprite_of
 from emotions.classifiers.base import Model
 from emotions.classifiers.files import load_model
 from emotions.evaluation.ferplus import FIVE_CLASSES, FerPlus
-from emotions.expressions import EXPRESSIONS, NEGATIVE, UNREADABLE
+from emotions.expressions import EXPRESSIONS, UNREADABLE
 from emotions.faces.follower import Effort
 from emotions.media.base import Frame
-from emotions.media.files import open_media
 from emotions.readings import Readings
-from emotions.seeing import follow, read_faces, see
+from emotions.seeing import follow, read_faces
 from emotions.threads import in_parallel
 
 FIVE = np.array([EXPRESSIONS.index(name) for name in FIVE_CLASSES])
@@ -33,7 +30,7 @@ class Camera:
     quality: int = 90  # of JPEG
     light: float = 1
     blur: float = 0  # in face widths
-    covered: bool = False
+    covered: str = ""  # "mouth" or "eyes"
 
     def record(self, rgb: np.ndarray) -> Frame:
         if self.blur:
@@ -51,7 +48,8 @@ CAMERAS = {
     "48 pixels, 6% of the light": Camera(light=0.06),
     "48 pixels, blur of 1/25 width": Camera(blur=0.04),
     "48 pixels, blur of 1/15 width": Camera(blur=0.067),
-    "48 pixels, lower face covered": Camera(covered=True),
+    "48 pixels, mouth covered": Camera(covered="mouth"),
+    "48 pixels, eyes covered": Camera(covered="eyes"),
 }
 
 
@@ -82,7 +80,9 @@ def reader(model: Model, camera: Camera) -> Callable[[tuple[Frame, np.ndarray]],
 def report_cameras(model: Model, images: np.ndarray, truth: np.ndarray) -> None:
     print("| picture | found | right, of those found | unreadable | answered | right, of those answered |")
     print("|---|---|---|---|---|---|")
-    sprites = {covered: [sprite_of(image, n, covered) for n, image in enumerate(images)] for covered in (False, True)}
+    sprites = {
+        covered: [sprite_of(image, n, covered) for n, image in enumerate(images)] for covered in ("", "mouth", "eyes")
+    }
     for name, camera in CAMERAS.items():
         pieces, founds = zip(*in_parallel(reader(model, camera), crowds(sprites[camera.covered], camera)), strict=True)
         readings, found = Readings.join(pieces), np.concatenate(founds)
@@ -91,20 +91,6 @@ def report_cameras(model: Model, images: np.ndarray, truth: np.ndarray) -> None:
         print(
             f"| {name} | " + " | ".join(f"{100 * share.mean():.1f}" if len(share) else "–" for share in shares) + " |"
         )
-
-
-def report_portraits(model: Model) -> None:
-    with (SHARED / "data/portraits/people.csv").open() as file:
-        people = {row["face_id"]: row for row in csv.DictReader(file)}
-    counts: dict[str, Counter[str]] = defaultdict(Counter)
-    for path in sorted((SHARED / "data/portraits").glob("*/*")):
-        (shown,), person = next(see(open_media(path), model)).readings.names(), people[path.name[:3]]
-        for group in ("all", f"gender: {person['face_gender']}", f"ethnicity: {person['face_eth']}"):
-            counts[group].update([f"{path.parent.name} {'negative' if shown in NEGATIVE else shown}", path.parent.name])
-    print("| people | number | resting: neutral | uncertain | negative | smiling: joy |\n|---|---|---|---|---|---|")
-    for group in sorted(counts):
-        columns = ("neutral", "neutral neutral", "neutral uncertain", "neutral negative", "smiling joy")
-        print(f"| {group} | " + " | ".join(str(counts[group][column]) for column in columns) + " |")
 
 
 @click.command()
@@ -117,7 +103,6 @@ def main(held_out: bool, every: int) -> None:
     else:
         data = FerPlus.read(FERPLUS)
         images, truth = data.images[data.test], np.array([EXPRESSIONS.index(label) for label in data.labels[data.test]])
-        report_portraits(model)
     rows = np.flatnonzero(np.isin(truth, FIVE))[::every]
     report_cameras(model, images[rows], truth[rows])
 

@@ -33,7 +33,7 @@ def backdrop(size: tuple[int, int], number: int = 0) -> np.ndarray:
     return cv2.resize(photo, size)
 
 
-def sprite_of(image: np.ndarray, seed: int, covered: bool = False) -> np.ndarray:
+def sprite_of(image: np.ndarray, seed: int, covered: str = "") -> np.ndarray:
     """An RGBA head and shoulders with this face, which is always the same width and at the same place."""
     random = np.random.default_rng(seed)
     tint = np.array([1.12, 0.95, 0.84]) + random.normal(0, 0.02, 3)
@@ -53,7 +53,10 @@ def sprite_of(image: np.ndarray, seed: int, covered: bool = False) -> np.ndarray
     mask = cv2.ellipse(np.zeros(_SPRITE[::-1], np.float32), (100, 95), (42, 52), 0, 0, 360, 1, -1)
     mask = cv2.GaussianBlur(mask, (0, 0), 2.5)[:, :, None]
     sprite[:, :, :3] = (mask * face[:, :, None] * tint + (1 - mask) * sprite[:, :, :3]).clip(0, 255)
-    if covered:
+    if covered == "eyes":
+        for x in (82, 118):
+            cv2.ellipse(sprite, (x, 78), (17, 12), 0, 0, 360, (25, 25, 30, 255), -1, cv2.LINE_AA)
+    if covered == "mouth":
         cv2.ellipse(sprite, (100, 118), (42, 30), 0, 0, 360, (150, 190, 215, 255), -1, cv2.LINE_AA)
     return sprite
 

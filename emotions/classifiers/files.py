@@ -61,17 +61,22 @@ def unpack_model_file(file: IO[bytes], name: str) -> tuple[dict[str, Any], dict[
             raise InputError(f"{name} was made by a newer version of Mien.")
         if not all(array.size and array.dtype.kind in "biuf" and np.isfinite(array).all() for array in arrays.values()):
             raise ValueError("an array holds something other than numbers")
+        if header["version"] == 1 and "steps" not in header:
+            arrays = _from_version_1(header, arrays)
     except InputError:
         raise
     except Exception as error:  # zip, NumPy and JSON each have many ways to refuse
         raise InputError(f"{name} is not a Mien model file, or it is damaged.") from error
-    return header, _from_version_1(arrays) if header["version"] == 1 and "steps" not in header else arrays
+    return header, arrays
 
 
-def _from_version_1(arrays: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+def _from_version_1(header: dict[str, Any], arrays: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
     """Towers that say nothing of motion were fitted to a site, which has taught them an unknown part of the lean."""
-    shipped = read_model_file(DEFAULT_MODEL)[1]
-    return {"lean": shipped["lean"] * np.float32(0.4), "usual_rest": shipped["usual_rest"], **arrays}
+    usual, shipped = read_model_file(DEFAULT_MODEL)
+    motion = {"lean": shipped["lean"] * np.float32(0.4), "usual_rest": shipped["usual_rest"]}
+    was_set = header["answer_above"] != usual["answer_above"]
+    above = np.array(header["answer_above"], np.float32) if was_set else shipped["answer_above_in_motion"]
+    return {**arrays, **motion, "answer_above_in_motion": above}
 
 
 def load_model(path: Path | None = None) -> Model:
@@ -83,7 +88,10 @@ def load_model(path: Path | None = None) -> Model:
         with warnings.catch_warnings(action="ignore"):
             model = _build(header, arrays)
             _try_out(model)
+    except ImportError:
+        raise
     except Exception as error:  # whatever parts that do not fit together may raise
+        _try_out(load_model())  # if the shipped model fails too, the fault is the installation's
         raise InputError(f"{path.name} is damaged: its parts do not make a working model.") from error
     return model
 

@@ -65,9 +65,9 @@ class LastLayer(ClassifierMixin, BaseEstimator):
         return self.classes_[best]
 
     def as_model(self, name: str, answer_above: float | None = None) -> TowerModel:
-        model = self.model_
-        above = model.answer_above if answer_above is None else answer_above
-        return model.changed(above, name)
+        if answer_above is None:
+            return self.model_.changed(self.model_.answer_above, name)
+        return self.model_.changed(answer_above, name, answer_above_in_motion=answer_above)
 
     def _change(self, features: np.ndarray, scores: np.ndarray, targets: np.ndarray) -> np.ndarray:
         scale = 1 / np.sqrt(np.square(features).sum(axis=1).mean())  # makes a typical row 1 long

@@ -23,12 +23,12 @@ _TOWER_FEATURES = len(HALVES) * FEATURES
 _PART_STARTS = [*range(0, _TOWER_FEATURES, FEATURES), *range(_TOWER_FEATURES, _TOWER_FEATURES + len(SHAPES))]
 _PARTS = [slice(*span) for span in pairwise([*_PART_STARTS, None])]
 _JOY = EXPRESSIONS.index("joy")
-_ANSWER_ABOVE_IN_MOTION = 0.5
 _SHAPES: dict[str, tuple[int, ...]] = {
     "weights": (_TOWER_FEATURES + len(SHAPES), len(EXPRESSIONS)),
     "bias": (len(EXPRESSIONS),),
     "lean": (len(EXPRESSIONS),),
     "usual_rest": (len(EXPRESSIONS),),
+    "answer_above_in_motion": (),
     "usual_features": (_TOWER_FEATURES,),
     "alone_weights": (len(HALVES), FEATURES, len(EXPRESSIONS)),
     "alone_bias": (len(HALVES), 1, len(EXPRESSIONS)),
@@ -46,8 +46,8 @@ class TowerModel:
         self.answer_above = float(header["answer_above"])
         self._arrays = arrays
         self.weights, self.bias = arrays["weights"], arrays["bias"]
-        learned, moving = np.arange(len(EXPRESSIONS)), min(_ANSWER_ABOVE_IN_MOTION, self.answer_above)
-        self.in_motion = InMotion(learned, arrays["lean"], arrays["usual_rest"], moving)
+        above = float(arrays["answer_above_in_motion"])
+        self.in_motion = InMotion(np.arange(len(EXPRESSIONS)), arrays["lean"], arrays["usual_rest"], above)
         self._towers = [
             (rows, Convolutions(arrays, half, LAYERS, (rows.stop - rows.start, SIDE))) for half, rows in HALVES.items()
         ]
@@ -73,9 +73,9 @@ class TowerModel:
         disagreement = (alone[:, :, _JOY] * alone[::-1, :, NEGATIVE_CODES].sum(axis=2)).max(axis=0)
         return Judgement(probabilities, terms, probabilities @ AFFECT, disagreement)
 
-    def changed(self, answer_above: float, name: str, **arrays: np.ndarray) -> "TowerModel":
-        """The same towers, with other `weights`, `bias`, `lean` or `usual_rest`."""
-        changes = {key: array.astype(np.float32) for key, array in arrays.items()}
+    def changed(self, answer_above: float, name: str, **arrays: np.ndarray | float) -> "TowerModel":
+        """The same towers, with some of the other arrays replaced."""
+        changes = {key: np.array(array, np.float32) for key, array in arrays.items()}
         return TowerModel({"name": name, "answer_above": answer_above}, {**self._arrays, **changes})
 
     def save(self, path: Path) -> None:

@@ -43,4 +43,5 @@ def calibrate(model: TowerModel, faces: np.ndarray, truth: np.ndarray) -> TowerM
 def for_motion(model: TowerModel, faces: np.ndarray) -> TowerModel:
     scores = model.scores(faces)
     resting = scores[log_softmax(scores, axis=1)[:, _NEUTRAL] > np.log(_AT_REST)].mean(axis=0)
-    return model.changed(model.answer_above, model.name, lean=_LEAN, usual_rest=resting - resting[_NEUTRAL])
+    usual_rest = resting - resting[_NEUTRAL]
+    return model.changed(model.answer_above, model.name, lean=_LEAN, usual_rest=usual_rest, answer_above_in_motion=0.5)

@@ -28,6 +28,7 @@ def export_arrays(student: Student, crops: Tensor) -> dict[str, np.ndarray]:
         "bias": student.last.bias + usual_shares.sum((0, 1)),
         "lean": torch.zeros_like(student.last.bias),  # until it is calibrated
         "usual_rest": torch.zeros_like(student.last.bias),
+        "answer_above_in_motion": torch.zeros(()),
         "alone_weights": by_half * student.alone_scale,
         "alone_bias": student.alone_bias + usual_shares * student.alone_scale,
     }

@@ -35,3 +35,19 @@ def test_a_few_examples_of_two_expressions_do_no_harm(shared, model):
     refitted = LastLayer().fit(faces_from_cutouts(data.images[rows]), data.labels[rows])
     others = faces_from_cutouts(data.images[data.training[-200:]])
     assert np.mean(refitted.scores(others).argmax(axis=1) == model.scores(others).argmax(axis=1)) >= 0.95
+
+
+def test_what_faint_examples_have_taught_is_taken_off_the_lean(model):
+    faces, labels = labelled_faces(labels=("neutral", "anger"))
+    fitted, anger = LastLayer().fit(faces, labels).as_model("site"), model.labels.index("anger")
+
+    def lead_in_motion(of):
+        scores = of.scores(faces) + of.in_motion.lean
+        return (scores[:, anger] - scores[:, 0]).mean()
+
+    assert fitted.in_motion.lean[anger] != model.in_motion.lean[anger]
+    assert lead_in_motion(fitted) == pytest.approx(lead_in_motion(model), abs=1e-3)
+
+
+def test_a_chosen_limit_for_answers_holds_in_video_too():
+    assert LastLayer().fit(*labelled_faces()).as_model("site", 0.875).in_motion.answer_above == 0.875

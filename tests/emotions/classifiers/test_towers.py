@@ -84,3 +84,22 @@ def test_the_shipped_model_scores_what_its_card_says(model, shared):
     assert five["accuracy_answered"]["value"] >= 0.96
     assert seven["accuracy"]["value"] >= 0.90
     assert max(five["calibration_error"], seven["calibration_error"]) <= 0.03
+
+
+@pytest.mark.parametrize(("answer_above", "in_motion"), [(0.79, 0.5), (0.9, 0.9)])
+def test_a_model_file_of_version_1_still_opens(tmp_path, model, face, answer_above, in_motion):
+    header, arrays = read_model_file(DEFAULT_MODEL)
+    old = {
+        name: array for name, array in arrays.items() if name not in ("lean", "usual_rest", "answer_above_in_motion")
+    }
+    write_model_file(tmp_path / "a.mien", header | {"version": 1, "answer_above": answer_above}, old)
+    opened = load_model(tmp_path / "a.mien")
+    assert (opened.judge(face).terms == model.judge(face).terms).all()
+    assert opened.in_motion.answer_above == pytest.approx(in_motion)
+    assert 0 < opened.in_motion.lean.max() < model.in_motion.lean.max()
+
+
+def test_a_broken_installation_is_not_blamed_on_a_model_file(monkeypatch):
+    monkeypatch.setattr("emotions.network.Interpreter", lambda: None)
+    with pytest.raises(TypeError):
+        load_model(DEFAULT_MODEL)

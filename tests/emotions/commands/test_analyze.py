@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -26,6 +27,7 @@ def run(tmp_path, monkeypatch):
 def scorer(shared, name, *arguments):
     scored = subprocess.run([sys.executable, shared / "bench" / name, *arguments], capture_output=True, text=True)
     assert scored.returncode == 0, scored.stdout + scored.stderr
+    return scored.stdout
 
 
 def test_a_folder_of_good_and_bad_files(run, tmp_path, portrait):
@@ -95,10 +97,29 @@ def test_formats(run, shared):
     scorer(shared, "score_formats.py", "out.jsonl", shared / "data/formats")
 
 
-def test_calm_people_on_real_cameras_raise_no_alert(run, shared):
-    _, documents = run(shared / "data/cameras")
-    assert len(documents[0]["tracks"]) == 3  # corridor.gif
+@pytest.mark.parametrize("folder", ["cameras", "real"])
+def test_calm_people_on_real_cameras_read_as_calm(run, shared, folder):
+    _, documents = run(shared / "data" / folder)
+    shown = {
+        Path(document["file"]).name: Counter(s["expression"] for track in document["tracks"] for s in track["samples"])
+        for document in documents
+    }
     assert [flag for document in documents for flag in document["flags"] if flag["alert"]] == []
+    assert set(shown.get("one-by-one.mp4", ())) <= {"unreadable"}  # it shows a table, and people's backs
+    total = sum(shown.values(), Counter())
+    assert total.total() >= {"cameras": 60, "real": 555}[folder]
+    assert sum(total[name] for name in NEGATIVE) <= 0.03 * total.total()
+    assert total["neutral"] + total["joy"] >= 0.75 * total.total()
+
+
+def test_a_crowd_of_filmed_actors(run, shared):
+    """The short form of `benchmarks.actors`."""
+    scorer(shared, "compose_actors.py", shared / "data/actors.zip", "crowd.mp4", "7", "3")
+    run("crowd.mp4")
+    *figures, false = scorer(shared, "score_actors.py", "out.jsonl", "crowd.truth.json").split()
+    bars = {"fear": 0.66, "anger": 1, "named": 1, "shown": 0.55, "backed": 1, "calm": 0.97}
+    assert false == "false={}"
+    assert all(float(figure.split("=")[1]) >= bar for figure, bar in zip(figures, bars.values(), strict=True)), figures
 
 
 def test_resting_portraits_read_as_neutral(run, shared):
