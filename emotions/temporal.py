@@ -14,7 +14,7 @@ from emotions.readings import FrameReadings, Readings, runs_of
 
 PARTS = ("in motion", "resting look", "last moments")
 
-_SMOOTHING = 0.4  # seconds, the time constant
+SMOOTHING = 0.4  # seconds, the time constant
 _HOLDING = 0.7  # the lead that the expression of a moment ago is given, so that labels do not flicker
 SETTLING = 1.5  # seconds for which a face must be read before the lean applies in full
 _WITHOUT_BASELINE = 0.8  # the share of the lean that applies to a face whose resting look is not known
@@ -103,7 +103,7 @@ class TemporalReader:
         rest = trust[:, None] * -baseline
         present = own + lean + rest
 
-        fading = np.exp(-elapsed / _SMOOTHING)
+        fading = np.exp(-elapsed / SMOOTHING)
         state["smoothing_weight"] = 1 + fading * state["smoothing_weight"]
         state["smoothed"] += (present - state["smoothed"]) / state["smoothing_weight"][:, None]
         holding = (np.arange(own.shape[1]) == state["held"][:, None]) & ~self._everyday

@@ -57,13 +57,15 @@ class Alerts:
         return [episode for track, episode in episodes.items() if track not in taken and not episode.in_alert]
 
     def _raise(self, kind: Kind, cluster: list[Episode], now: float) -> None:
-        expression = _commonest(cluster)
+        members = tuple(_member_of(episode, kind) for episode in cluster)
+        expression = _commonest(cluster, members)
         for group in self._groups:
             if group.flag.expression == expression and self._beside(group, cluster):
-                self._add(group, cluster, now)  # the same event has spread
+                # The same event has spread. Those whom its evidence cannot describe are covered, but not named.
+                self._add(group, cluster, now)
                 return
         measure = (RISE, self._thresholds.turned) if kind == "group_shift" else (SHARE, self._thresholds.strong)
-        evidence = Evidence(*measure, tuple(_member_of(episode, kind) for episode in cluster))
+        evidence = Evidence(*measure, members)
         start = (min if kind == "group_shift" else max)(episode.onset for episode in cluster)
         start = min(start, *(episode.seen_at for episode in cluster))
         flag = self._ledger.raise_flag(kind, start, now, expression, box_around(boxes_of(cluster)), evidence)
@@ -85,9 +87,8 @@ class Alerts:
                 self._add(group, joining, now)
 
     def _may_join(self, flag: Flag, episode: Episode) -> bool:
-        if flag.kind == "high_intensity":
-            return episode.is_strong
-        return episode.has_turned and episode.onset >= flag.start - _JOINS_FROM and episode.held >= _JOINER_HOLDS
+        in_time = flag.kind == "high_intensity" or episode.onset >= flag.start - _JOINS_FROM
+        return in_time and _fits(episode, flag.kind) and episode.held >= _JOINER_HOLDS * self._thresholds.patience
 
     def _beside(self, group: _Group, others: list[Episode]) -> list[Episode]:
         if not others:
@@ -97,10 +98,11 @@ class Alerts:
 
     def _add(self, group: _Group, joining: list[Episode], now: float) -> None:
         flag, group.grown_at = group.flag, now
-        group.episodes += joining
+        named = [episode for episode in joining if _fits(episode, flag.kind)]
+        group.episodes += named
         for episode in joining:
             episode.in_alert = True
-        members = (*flag.evidence.members, *(_member_of(episode, flag.kind) for episode in joining))
+        members = (*flag.evidence.members, *(_member_of(episode, flag.kind) for episode in named))
         flag.evidence = replace(flag.evidence, members=members)
         flag.box = rounded(box_around(np.vstack([flag.box, boxes_of(joining)])))
         self._ledger.revise(flag)
@@ -109,16 +111,20 @@ class Alerts:
     def _revise(self, group: _Group) -> None:
         """An alert is raised while faces are still changing, so its evidence takes each at its clearest."""
         flag, members = group.flag, tuple(_member_of(episode, group.flag.kind) for episode in group.episodes)
-        if (members, expression := _commonest(group.episodes)) != (flag.evidence.members, flag.expression):
+        if (members, expression := _commonest(group.episodes, members)) != (flag.evidence.members, flag.expression):
             flag.evidence, flag.expression = replace(flag.evidence, members=members), expression
             self._ledger.revise(flag)
 
 
+def _fits(episode: Episode, kind: Kind) -> bool:
+    return episode.has_turned if kind == "group_shift" else episode.is_strong
+
+
 def _member_of(episode: Episode, kind: Kind) -> Member:
-    return episode.turn() if kind == "group_shift" and episode.has_turned else episode.strength()
+    return episode.turn() if kind == "group_shift" else episode.strength()
 
 
-def _commonest(episodes: Sequence[Episode]) -> str:
-    """Of the expressions that the faces are labelled with, the one that they showed most."""
+def _commonest(episodes: Sequence[Episode], members: Sequence[Member]) -> str:
+    """Of the expressions in the evidence, the one that the faces showed most."""
     shown = np.sum([episode.shown for episode in episodes], axis=0)
-    return max(sorted({episode.expression for episode in episodes}), key=lambda name: shown[EXPRESSIONS.index(name)])
+    return max(sorted({member.after_expression for member in members}), key=lambda name: shown[EXPRESSIONS.index(name)])

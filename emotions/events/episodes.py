@@ -80,7 +80,8 @@ class Episode:
             self._clearest[code] = row
         if share > self._strongest["negative"]:
             self._strongest = row
-        self._code = max(self._clearest, key=self.shown.__getitem__)
+        turned_to = [code for code in self._clearest if self._rise_of(code) >= self._thresholds.turned]
+        self.has_turned, self._code = bool(turned_to), max(turned_to or self._clearest, key=self.shown.__getitem__)
 
     @property
     def expression(self) -> str:
@@ -90,13 +91,6 @@ class Episode:
     def arrived_so(self) -> bool:
         """It has no calm past to compare."""
         return self._before is None
-
-    @property
-    def has_turned(self) -> bool:
-        if self._before is None:
-            return False
-        rise = (self._clearest[self._code]["probabilities"] - self._before["probabilities"])[self._code]
-        return bool(rise >= self._thresholds.turned + 0.001)  # also once it is rounded
 
     @property
     def is_strong(self) -> bool:
@@ -111,6 +105,12 @@ class Episode:
     def strength(self) -> Member:
         """Its face at first, and at its strongest."""
         return self._member(self._first, self._strongest, self._first["negative"], self._strongest["negative"])
+
+    def _rise_of(self, code: int) -> float:
+        """A little less, so that the rounded numbers of the evidence bear it out."""
+        if self._before is None:
+            return 0
+        return float(self._clearest[code]["probabilities"][code] - self._before["probabilities"][code]) - 0.0011
 
     def _member(self, before: np.void, after: np.void, *measures: float) -> Member:
         low, high = (round(float(measure), 3) for measure in measures)

@@ -94,7 +94,7 @@ def test_readings_are_explained_exactly_and_depend_neither_on_cuts_nor_on_the_fu
     assert readable.contributions.sum(axis=1) == pytest.approx(logs.max(axis=1) - logs.mean(axis=1), abs=1e-3)
 
 
-@pytest.mark.parametrize("method", ["default", "hyperplane", "intervals", "kriging"])
+@pytest.mark.parametrize("method", ["hyperplane", "intervals", "kriging", "triangles"])
 def test_it_serves_a_model_that_was_fitted_to_a_site(method):
     faces, labels = labelled_faces(12)
     model = train_model(make_estimator(method), faces, labels, "site")

@@ -15,6 +15,7 @@ from emotions.media.base import Frame
 from emotions.media.copies import write_h264
 from emotions.media.files import open_media
 from emotions.seeing import Chunk, see
+from emotions.temporal import SMOOTHING
 from tests.scripts import scores_for
 from webapp.analysis import opening, reasoning, scheduling
 from webapp.analysis.classifier import default_model
@@ -51,29 +52,36 @@ def real_reading():
     return chunk.readings[:1]
 
 
-def scripted_chunk(start, end, faces, turns):
-    t = np.repeat(np.arange(start * 5, end * 5) / 5, faces)
-    person = np.tile(np.arange(faces, dtype=np.int32), (end - start) * 5)
+def probabilities_at(t, person, turns):
     expression, probability = np.zeros(len(t), np.int8), np.full(len(t), 0.95)
     for turn in turns:
-        if turn.start < end and turn.end > start:
+        if turn.start <= t[-1] and turn.end > t[0]:
             rows = np.isin(person, turn.people) & (t >= turn.start) & (t < turn.end)
             expression[rows], probability[rows] = EXPRESSIONS.index(turn.expression), turn.probability
-    probability -= np.random.default_rng(start).uniform(0, 0.02, len(t))
+    probability -= 0.01 + 0.01 * np.sin(37 * t + person)
     probabilities = np.zeros((len(t), len(EXPRESSIONS)), np.float32)
     probabilities[np.arange(len(t)), expression] = probability
     probabilities[:, 0] += 1 - probability
+    return probabilities
+
+
+def scripted_chunk(start, end, faces, turns):
+    ticks = np.repeat(np.arange(start * 5, end * 5), faces)
+    t, person = ticks / 5, np.tile(np.arange(faces, dtype=np.int32), (end - start) * 5)
+    probabilities = probabilities_at(t, person, turns)
     x = 60 + person % PER_ROW * SPACING + 4 * np.sin(t + person)
     y = 100 + person // PER_ROW * SPACING + 3 * np.cos(t / 2 + person)
     box = np.column_stack([x, y, np.full((len(t), 2), (FACE, FACE * 1.2))]).astype(np.float32)
     terms = np.zeros((len(t), *real_reading().terms.shape[1:]), np.float32)
-    terms[:, 0] = scores_for(probabilities)
+    # Each change overshoots for one frame, so that the smoothed readings follow the script at once.
+    before = scores_for(probabilities_at((ticks - 1) / 5, person, turns))
+    terms[:, 0] = before + (scores_for(probabilities) - before) / -np.expm1(-0.2 / SMOOTHING)
     readings = replace(
         real_reading()[np.zeros(len(t), int)],
         t=t,
         track=person,
         box=box,
-        expression=expression,
+        expression=probabilities.argmax(axis=1).astype(np.int8),
         probabilities=probabilities,
         terms=terms,
         affect=probabilities @ AFFECT,

@@ -17,7 +17,8 @@ from emotions.events.flags import FlagSettings
 from emotions.media.files import open_media
 from emotions.media.packets import Packet
 from emotions.media.streams import LiveFrame
-from tests.scripts import VIDEO, Actor, perform
+from emotions.temporal import TemporalReader
+from tests.scripts import MODEL, VIDEO, Actor, perform
 from tests.webapp.calls import API, download, get, listed
 from webapp.alerts.models import Delivery
 from webapp.jobs import queueing
@@ -59,7 +60,8 @@ def packets_of(encoder, seconds):
 
 class ScriptedWatch(Watch):
     def __init__(self, actors, seconds=80, encoder="libx264"):
-        self.script, self.played, self.unsent = perform(actors, seconds), 0, packets_of(encoder, seconds)
+        self.script = TemporalReader(MODEL, stills=True).update(perform(actors, seconds))
+        self.played, self.unsent = 0, packets_of(encoder, seconds)
         super().__init__(
             origin_of(Source.objects.get(), "camera"), LiveFrame(0, picture_at(0), 0, []), transaction.atomic
         )
@@ -134,7 +136,7 @@ def test_the_video_and_its_readings_span_ten_seconds_before_to_ten_after(api, ru
     assert [frame.t for frame in frames[:120]] == [tick / 5 for tick in range(120)]
     assert open_media(path).info.plays_in_browser
     assert (packets_of(encoder, 80)[130].content[-6:] in path.read_bytes()) == (encoder == "libx264")
-    assert (first.rgb.mean() / 3, last.rgb.mean() / 3) == pytest.approx((15, 39.5), abs=1.5)
+    assert (first.rgb.mean() / 3, last.rgb.mean() / 3) == pytest.approx((15, 38.8), abs=1.5)
     times = get(api, f"recordings/{recording.pk}/readings/")["t"]
     assert times == [round(tick / 5, 3) for tick in range(round(recording.duration * 5) + 1) for _ in FRIGHT]
 
@@ -189,7 +191,7 @@ def test_frames_dropped_in_the_midst_of_an_alert_do_not_make_two_of_it(api):
 def test_a_long_watch_forgets_what_is_over():
     restless = Actor(1, {t: "fear" if t % 20 else "neutral" for t in range(0, 300, 10)})
     watch = ScriptedWatch([restless], 300).play_until(300)
-    assert watch._last_number > 20
+    assert watch._last_number == 15
     assert len(watch._flagger.flags) + len(watch._keeper._notes) < 10
     assert len(watch._keeper._moments) < 110
     assert len(watch.scene()["timeline"]) == 120

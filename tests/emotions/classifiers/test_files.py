@@ -71,7 +71,7 @@ def test_a_pickle_is_never_opened(path, tmp_path):
 
 
 def test_a_newer_version_and_a_missing_file_are_named(path):
-    write_model_file(path, {"version": 2}, {})
+    write_model_file(path, {"version": 3}, {})
     with pytest.raises(InputError, match="newer version"):
         load_model(path)
     with pytest.raises(InputError, match=r"gone\.mien cannot be opened"):

@@ -83,7 +83,8 @@ def test_a_caption_counts_the_frame_that_is_shown_and_not_its_second():
     for scene in reasoner.storyboard():
         shown = readings[readings.t == scene.t].names()
         assert scene.caption.startswith(f"{len(shown)} people")
-        assert all(f"{shown.count(name)} {name}" in scene.caption for name in shown)
+        counts = [f"{shown.count(name)} {name}" for name in set(shown)] if len(set(shown)) > 1 else shown[:1]
+        assert sorted(scene.caption.split(": ")[1].split(", ")) == sorted(counts)
 
 
 @pytest.mark.parametrize(("first", "then"), [("fear", "neutral"), ("neutral", "fear"), ("unreadable", "neutral")])
