@@ -30,7 +30,7 @@ SAMPLE_RATE = 5.0
 # Seeing starts afresh this often, so stretches that are seen apart give exactly the readings of one pass.
 STRETCH_SECONDS = 60
 _TRAILS_PER_STRETCH = 400_000
-_NO_FACE = 0.9
+_NO_FACE = 0.95  # a doubtful one stays, as unreadable
 _NOBODY = Sighting(0.0, np.empty(0, np.int32), np.empty((0, POINTS, 3), np.float32), np.empty(0, FACE))
 
 AnyReadings = TypeVar("AnyReadings", bound=Readings)

@@ -14,6 +14,7 @@ from emotions.events.neighbours import are_near, box_around
 from emotions.expressions import EXPRESSIONS
 
 _JOINING = 4.0  # seconds after the last member, in which a neighbour can still join
+_SPREADING = 10.0  # and in which a whole group can; after that it has an alert of its own
 _JOINS_FROM = 0.75  # seconds before an alert's start
 _JOINER_HOLDS = 0.3  # seconds
 _SETTLING = 2.0  # seconds after raising in which an alert's expression and evidence may still change
@@ -60,7 +61,8 @@ class Alerts:
         members = tuple(_member_of(episode, kind) for episode in cluster)
         expression = _commonest(cluster, members)
         for group in self._groups:
-            if group.flag.expression == expression and self._beside(group, cluster):
+            is_recent = max(episode.onset for episode in cluster) - group.grown_at <= _SPREADING
+            if is_recent and group.flag.expression == expression and self._beside(group, cluster):
                 # The same event has spread. Those whom its evidence cannot describe are covered, but not named.
                 self._add(group, cluster, now)
                 return

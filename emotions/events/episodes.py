@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from emotions.events.flags import FlagSettings, Member
-from emotions.events.history import History
+from emotions.events.history import MEMORY, History
 from emotions.expressions import EXPRESSIONS
 from emotions.temporal import SETTLING
 
@@ -18,6 +18,8 @@ _STIRRING = 0.15  # the probability from which a turn is dated, once it has led 
 _LONGEST_ONSET = 1.05  # seconds that it is dated back at most
 _WELL_BEFORE = 0.75  # seconds; a reading follows its face a moment late
 _NEW_TURN = 2.5  # seconds into an episode after which another expression starts another, as when sadness turns to fear
+_RESUMED_AFTER = 2.0  # seconds of an expression, which the face may go back to after a laugh
+_NEUTRAL = EXPRESSIONS.index("neutral")
 
 
 @dataclass(frozen=True)
@@ -60,11 +62,13 @@ class Episode:
         is_known = stills or self.onset - past["t"][0] > SETTLING
         earlier = past[calm][past["t"][calm] <= self.onset - _WELL_BEFORE * (not stills)]
         self._before: np.void | None = earlier[-1] if is_known and len(earlier) else None
+        if self._before is not None and _resumes(row, history.of(self.track, self.seen_at - MEMORY, self._before["t"])):
+            self._before = None
         self.update(row)
 
     def goes_on_with(self, row: np.void) -> bool:
         now = float(row["t"])
-        is_new_turn = now - self.onset > _NEW_TURN and row["probabilities"][list(self._clearest)].sum() < _STIRRING
+        is_new_turn = now - self.onset > _NEW_TURN and int(row["expression"]) not in self._clearest
         return now - self.seen_at <= GRACE and not is_new_turn
 
     def update(self, row: np.void) -> None:
@@ -116,3 +120,9 @@ class Episode:
         low, high = (round(float(measure), 3) for measure in measures)
         label = self._history.label_of
         return Member(self.track, float(before["t"]), label(before), low, float(after["t"]), label(after), high)
+
+
+def _resumes(row: np.void, earlier: np.ndarray) -> bool:
+    """Whether the face has lately held this expression and never rested, as a stern one between two smiles."""
+    same = earlier["t"][earlier["expression"] == row["expression"]]
+    return len(same) > 0 and bool(np.ptp(same) >= _RESUMED_AFTER) and _NEUTRAL not in earlier["expression"]

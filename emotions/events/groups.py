@@ -50,7 +50,7 @@ class GroupFinder:
     def staying_strong(self, episodes: Sequence[Episode], now: float) -> Iterator[list[Episode]]:
         strong = [episode for episode in episodes if episode.is_strong and episode.seen_at == now]
         arrived = [e for e in strong if e.arrived_so and e.strong_held >= _STRONG_ON_ARRIVAL * self._patience]
-        lasting = [e for e in strong if e.strong_held >= _STRONG_LATER * self._patience]
+        lasting = [e for e in strong if e.has_turned and e.strong_held >= _STRONG_LATER * self._patience]
         for some in (arrived if self._patience else strong, *_by_expression(lasting)):
             yield from (cluster for cluster in self._clusters(some) if not self._is_outshown(cluster, now))
 

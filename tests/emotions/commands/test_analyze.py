@@ -107,7 +107,7 @@ def test_calm_people_on_real_cameras_read_as_calm(run, shared, folder):
     assert [flag for document in documents for flag in document["flags"] if flag["alert"]] == []
     assert set(shown.get("one-by-one.mp4", ())) <= {"unreadable"}  # it shows a table, and people's backs
     total = sum(shown.values(), Counter())
-    assert total.total() >= {"cameras": 60, "real": 555}[folder]
+    assert total.total() >= {"cameras": 60, "real": 560}[folder]
     assert sum(total[name] for name in NEGATIVE) <= 0.03 * total.total()
     assert total["neutral"] + total["joy"] >= 0.75 * total.total()
 

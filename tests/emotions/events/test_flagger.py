@@ -112,6 +112,15 @@ def test_two_places_or_two_times_are_two_alerts():
     assert len(alerts_of([Actor(x, AFRAID | {20: "anger"}) for x in (1, 3, 5)], 25)) == 2
 
 
+def test_an_alert_that_never_ends_does_not_swallow_the_next_event():
+    lasting, later = ([Actor(x, {t: "anger"}) for x in places] for t, places in ((5, (1, 3, 5)), (30, (7, 9, 11))))
+    assert alerts_of(lasting + later, 35) == [("group_shift", [1, 2, 3]), ("group_shift", [4, 5, 6])]
+
+
+def test_stern_faces_that_stop_laughing_have_not_turned():
+    assert alerts_of([Actor(x, {0: "anger", 6: "joy", 10: "anger"}, sure=0.7) for x in (1, 4, 7)]) == []
+
+
 def test_a_group_that_arrives_afraid_is_high_intensity():
     assert alerts_of([Actor(x, {0: None, 3 + x / 5: "fear"}) for x in (1, 4, 7)]) == [("high_intensity", [1, 2, 3])]
     assert alerts_of([Actor(x, {0: "fear"}, sure=0.4) for x in (1, 4, 7)]) == []
