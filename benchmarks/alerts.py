@@ -21,9 +21,9 @@ from emotions.expressions import EXPRESSIONS, NEGATIVE
 from emotions.faces.crops import cut_faces
 from emotions.faces.follower import Sighting
 from emotions.faces.mesh import Region, settle_mesh
+from emotions.inference import read_faces
 from emotions.media.base import Frame, MediaInfo
 from emotions.readings import FrameReadings, Readings
-from emotions.seeing import read_faces
 from emotions.temporal import TemporalReader
 from emotions.threads import in_parallel
 

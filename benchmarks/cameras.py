@@ -15,9 +15,9 @@ from emotions.classifiers.files import load_model
 from emotions.evaluation.ferplus import FIVE_CLASSES, FerPlus
 from emotions.expressions import EXPRESSIONS, UNREADABLE
 from emotions.faces.follower import Effort
+from emotions.inference import follow, read_faces
 from emotions.media.base import Frame
 from emotions.readings import Readings
-from emotions.seeing import follow, read_faces
 from emotions.threads import in_parallel
 
 FIVE = np.array([EXPRESSIONS.index(name) for name in FIVE_CLASSES])

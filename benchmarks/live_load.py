@@ -10,7 +10,7 @@ import numpy as np
 from websockets.exceptions import ConnectionClosed
 
 from benchmarks.live_rig import KINDS, Rig, rigged, scene_argument
-from emotions.seeing import SAMPLE_RATE
+from emotions.inference import SAMPLE_RATE
 
 PAGES = ("sources/", "recordings/", "flags/?alert=true&status=open&order=serious")
 PARTS = 5

@@ -13,10 +13,6 @@ import click
 import numpy as np
 
 from emotions.classifiers.catalogue import METHODS
-from emotions.classifiers.hyperplane.layout import Layout
-from emotions.classifiers.hyperplane.tree import HyperplaneTree, suggest_line
-from emotions.classifiers.intervals import ThreeFeatureClassifier, synthetic_points
-from emotions.classifiers.kriging import KrigingClassifier
 from emotions.classifiers.method_model import MethodModel
 from emotions.classifiers.methods import make_estimator, make_space, train_model
 from emotions.evaluation.datasets import Examples
@@ -25,6 +21,10 @@ from emotions.evaluation.splits import k_fold
 from emotions.evaluation.study import Study
 from emotions.evaluation.tables import percent
 from emotions.evaluation.trials import ALL_FACES, cross_validate, evaluate_model
+from emotions.methods.hyperplane.layout import Layout
+from emotions.methods.hyperplane.tree import HyperplaneTree, suggest_line
+from emotions.methods.intervals import ThreeFeatureClassifier, synthetic_points
+from emotions.methods.kriging import KrigingClassifier
 
 PUBLISHED = [name for name in METHODS if name != "default"]
 SWEPT = {("hyperplane", "linear"), ("triangles", "forest"), ("distances", "pca-network"), ("distances", "linear")}

@@ -12,9 +12,9 @@ from emotions.classifiers.files import load_model
 from emotions.expressions import EXPRESSIONS, NEGATIVE
 from emotions.faces.follower import Effort
 from emotions.faces.pose import face_front
+from emotions.inference import SAMPLE_RATE, follow, read_faces
 from emotions.media.files import read_photo
 from emotions.readings import FrameReadings, Readings
-from emotions.seeing import SAMPLE_RATE, follow, read_faces
 from emotions.temporal import TemporalReader
 
 PORTRAITS = SHARED / "data/portraits"

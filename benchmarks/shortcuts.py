@@ -14,12 +14,12 @@ from benchmarks.crowd import SHARED, Person, backdrop, film, held_out_faces, spr
 from emotions.classifiers.files import load_model
 from emotions.expressions import EXPRESSIONS
 from emotions.faces.follower import FULL_EFFORT, Effort
+from emotions.inference import see
 from emotions.media.base import Frame
 from emotions.media.copies import write_h264
 from emotions.media.files import open_media
+from emotions.pipeline import Reasoner
 from emotions.readings import Readings
-from emotions.reasoning import Reasoner
-from emotions.seeing import see
 
 SIZE, SECONDS, TURN_AT = (704, 480), 20, 12.0
 Motion = Callable[[float], np.ndarray]

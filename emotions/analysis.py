@@ -8,10 +8,10 @@ from emotions.document import TrackSpool, write_document
 from emotions.events.coverage import Coverage
 from emotions.events.flags import Flag, FlagSettings
 from emotions.events.storyboard import Scene
+from emotions.inference import SAMPLE_RATE, Chunk, see
 from emotions.media.base import Media, MediaInfo
+from emotions.pipeline import Reasoner
 from emotions.readings import FrameReadings, Readings
-from emotions.reasoning import Reasoner
-from emotions.seeing import SAMPLE_RATE, Chunk, see
 from emotions.versions import METHOD_VERSION
 
 

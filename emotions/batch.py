@@ -12,9 +12,9 @@ from emotions.classifiers.base import Model
 from emotions.document import TrackSpool, write_refusal
 from emotions.errors import InputError
 from emotions.events.flags import FlagSettings
+from emotions.inference import see, see_cutout
 from emotions.media.files import open_media
 from emotions.readings import Readings
-from emotions.seeing import see, see_cutout
 from emotions.storyboard_folder import Shelf, write_storyboard
 from emotions.threads import FILES_AT_ONCE, in_parallel
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from emotions.classifiers.files import load_model
 from emotions.expressions import AFFECT, EXPRESSIONS, UNREADABLE
+from emotions.inference import read_faces
 from emotions.media.base import MediaInfo
-from emotions.seeing import read_faces
 
 WIDTH = 40
 VIDEO = MediaInfo("video", 1000, 500)

@@ -1,1 +1,1 @@
-"""The default model and the published methods."""
+"""Models that an analysis can run: the default one, and any fitted method. Also their files."""

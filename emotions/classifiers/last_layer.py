@@ -10,11 +10,11 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from emotions.classifiers.base import InMotion
-from emotions.classifiers.estimator import require_examples, require_variety
 from emotions.classifiers.files import DEFAULT_MODEL, read_model_file
 from emotions.classifiers.towers import TowerModel
 from emotions.errors import InputError
 from emotions.expressions import EXPRESSIONS
+from emotions.methods.estimator import require_examples, require_variety
 
 # How common each expression is among the faces that the shipped model learned from.
 _USUAL_SHARES = np.array([0.367, 0.264, 0.126, 0.125, 0.087, 0.007, 0.023])

@@ -7,17 +7,17 @@ import numpy as np
 from scipy.special import softmax
 from sklearn.pipeline import Pipeline, make_pipeline
 
-from emotions.classifiers import forest, intervals, standard
+from emotions.classifiers import scores
 from emotions.classifiers.base import InMotion, Judgement
-from emotions.classifiers.estimator import NOT_FEAR, Classifier
 from emotions.classifiers.files import write_model_file
-from emotions.classifiers.hyperplane.printed import PrintedHyperplane
-from emotions.classifiers.hyperplane.tree import HyperplaneTree
-from emotions.classifiers.kriging import KrigingClassifier
-from emotions.classifiers.stored import StoredEstimator
 from emotions.errors import InputError
 from emotions.expressions import AFFECT, EXPRESSIONS
-from emotions.features import anova, distances, measures, scaling, scores, triangles
+from emotions.methods import anova, distances, forest, intervals, measures, scaling, standard, triangles
+from emotions.methods.estimator import NOT_FEAR, Classifier
+from emotions.methods.hyperplane.printed import PrintedHyperplane
+from emotions.methods.hyperplane.tree import HyperplaneTree
+from emotions.methods.kriging import KrigingClassifier
+from emotions.methods.stored import StoredEstimator
 
 # All that a model file can ask for, by names that are part of the format.
 STEPS: dict[str, type[StoredEstimator]] = {

@@ -6,26 +6,26 @@ import numpy as np
 from sklearn.base import BaseEstimator, clone
 from sklearn.pipeline import Pipeline, make_pipeline
 
-from emotions.classifiers import standard
 from emotions.classifiers.base import Model
 from emotions.classifiers.catalogue import METHODS
-from emotions.classifiers.estimator import require_examples
-from emotions.classifiers.forest import DecisionTree, RandomForest
-from emotions.classifiers.hyperplane.printed import PRINTED, PrintedHyperplane
-from emotions.classifiers.hyperplane.tree import HyperplaneTree
-from emotions.classifiers.intervals import IntervalClassifier, ThreeFeatureClassifier
-from emotions.classifiers.kriging import KrigingClassifier
 from emotions.classifiers.last_layer import LastLayer
 from emotions.classifiers.method_model import MethodModel, usual_rest_of
+from emotions.classifiers.scores import DefaultScores
 from emotions.classifiers.towers import TowerModel
 from emotions.errors import InputError
-from emotions.features.anova import AnovaScreen
-from emotions.features.distances import Distances
-from emotions.features.measures import CropPixels, SevenShapes, ThreeFeatures
-from emotions.features.scaling import Projection, SiteScaler, Standardiser
-from emotions.features.scores import DefaultScores
 from emotions.features.shapes import SHAPES
-from emotions.features.triangles import Triangles
+from emotions.methods import standard
+from emotions.methods.anova import AnovaScreen
+from emotions.methods.distances import Distances
+from emotions.methods.estimator import require_examples
+from emotions.methods.forest import DecisionTree, RandomForest
+from emotions.methods.hyperplane.printed import PRINTED, PrintedHyperplane
+from emotions.methods.hyperplane.tree import HyperplaneTree
+from emotions.methods.intervals import IntervalClassifier, ThreeFeatureClassifier
+from emotions.methods.kriging import KrigingClassifier
+from emotions.methods.measures import CropPixels, SevenShapes, ThreeFeatures
+from emotions.methods.scaling import Projection, SiteScaler, Standardiser
+from emotions.methods.triangles import Triangles
 
 _SPACES: dict[str, tuple[type[BaseEstimator], ...]] = {
     "shapes": (SevenShapes, SiteScaler),

@@ -15,8 +15,8 @@ from emotions.errors import InputError
 @click.option("--out", required=True, **reporting.OUTPUT_FILE, help="The CSV file to write.")
 def markers(video: Path, out: Path) -> None:
     """Follow the triangle method's markers through VIDEO, and save them as CSV."""
-    from emotions.features.markers import COLUMNS, follow_markers
     from emotions.media.files import open_media
+    from emotions.methods.markers import COLUMNS, follow_markers
 
     reporting.refuse_overwriting(video, out)
     with reporting.plain_errors():

@@ -73,10 +73,10 @@ def train(
 
     DATA is ferplus.npz, a folder with one subfolder per label, or a CSV of paths and labels.
     """
-    from emotions.classifiers.estimator import require_examples
     from emotions.classifiers.methods import make_estimator, train_model
     from emotions.evaluation.splits import LEAST_EXAMPLES
     from emotions.evaluation.study import Study
+    from emotions.methods.estimator import require_examples
 
     wanted = reporting.Wanted(**options)
     reporting.refuse_overwriting(data, out, wanted.json_file)

@@ -8,8 +8,8 @@ from zlib import crc32
 import numpy as np
 from sklearn.model_selection import LeaveOneGroupOut, StratifiedGroupKFold, StratifiedKFold
 
-from emotions.classifiers.estimator import require_examples
 from emotions.errors import InputError
+from emotions.methods.estimator import require_examples
 
 LEAST_EXAMPLES = 3  # of each label, so that two are left to learn from when one is tested
 MOST_FOLDS = 1000

@@ -10,16 +10,16 @@ from sklearn.base import BaseEstimator
 from sklearn.pipeline import Pipeline
 
 from emotions.classifiers.base import Model
-from emotions.classifiers.estimator import balanced_sample
-from emotions.classifiers.kriging import KrigingClassifier
 from emotions.errors import InputError
 from emotions.evaluation.datasets import Examples, Watch, read_examples, unwatched
 from emotions.evaluation.ferplus import VIEWS, FerPlus
 from emotions.evaluation.splits import Fold, k_fold, leave_groups_out
 from emotions.evaluation.trials import cross_validate, evaluate_model
 from emotions.faces.cutouts import faces_from_cutouts
-from emotions.features.anova import screen
-from emotions.features.triangles import Triangles
+from emotions.methods.anova import screen
+from emotions.methods.estimator import balanced_sample
+from emotions.methods.kriging import KrigingClassifier
+from emotions.methods.triangles import Triangles
 
 REPORT_VERSION = 1
 

@@ -7,13 +7,13 @@ import numpy as np
 from sklearn.base import BaseEstimator
 
 from emotions.classifiers.base import Model
-from emotions.classifiers.estimator import NOT_FEAR
 from emotions.classifiers.methods import train_model
 from emotions.errors import InputError
 from emotions.evaluation.datasets import Examples, Watch, unwatched
 from emotions.evaluation.metrics import measure
 from emotions.evaluation.pose import MOST_SWEPT, by_measured_pose, describe_sweep, sweep
 from emotions.evaluation.splits import Fold
+from emotions.methods.estimator import NOT_FEAR
 
 ALL_FACES = "all faces"
 

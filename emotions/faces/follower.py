@@ -39,16 +39,16 @@ _LOOK_FOR_LOST = 1.5  # seconds
 
 
 class Sighting(NamedTuple):
-    """The faces in one frame. A trail is an unbroken run of sightings of one face; the tracker joins trails."""
+    """The faces in one frame. A tracklet is an unbroken run of sightings of one face; the tracker joins tracklets."""
 
     t: float
-    trails: np.ndarray
+    tracklets: np.ndarray
     meshes: np.ndarray
     faces: np.ndarray
 
 
 @dataclass
-class _Trail:
+class _Tracklet:
     number: int
     mesh: np.ndarray
     seen_at: float
@@ -72,84 +72,84 @@ class Follower:
     def __init__(self, finder: FaceFinder, effort: Effort, first_number: int = 0) -> None:
         self._finder, self._effort = finder, effort
         self._numbers = itertools.count(first_number)
-        self._trails: list[_Trail] = []
-        self._lost: list[_Trail] = []
+        self._tracklets: list[_Tracklet] = []
+        self._lost: list[_Tracklet] = []
         self._last_frame: Frame | None = None
         self._searched_at = -math.inf
         self._searched_picture: np.ndarray | None = None
         self._memory: Memory | None = {} if effort.skip_still else None
 
     def update(self, frame: Frame) -> Sighting:
-        followed = len(self._trails)
-        if self._last_frame and self._trails:
+        followed = len(self._tracklets)
+        if self._last_frame and self._tracklets:
             self._follow(self._last_frame, frame)
-        someone_vanished = len(self._trails) < followed
+        someone_vanished = len(self._tracklets) < followed
         if self._is_time_to_search(frame, someone_vanished):
             self._search(frame)
         self._look_for_lost(frame)
         self._last_frame = frame
 
         meshes = self._meshes()
-        if fitted := [index for index, trail in enumerate(self._trails) if trail.fitted_at == frame.t]:
+        if fitted := [index for index, tracklet in enumerate(self._tracklets) if tracklet.fitted_at == frame.t]:
             for index, face in zip(fitted, cut_faces(frame.grey, meshes[fitted]), strict=True):
-                self._trails[index].face, self._trails[index].fitted_crop = face, face["crop"]
-        faces = np.array([trail.face for trail in self._trails], FACE)
-        return Sighting(frame.t, np.array([trail.number for trail in self._trails], np.int32), meshes, faces)
+                self._tracklets[index].face, self._tracklets[index].fitted_crop = face, face["crop"]
+        faces = np.array([tracklet.face for tracklet in self._tracklets], FACE)
+        return Sighting(frame.t, np.array([tracklet.number for tracklet in self._tracklets], np.int32), meshes, faces)
 
     def _follow(self, before: Frame, frame: Frame) -> None:
-        trails, meshes, elapsed = self._trails, self._meshes(), frame.t - before.t
-        errors = np.full(len(trails), np.inf)
+        tracklets, meshes, elapsed = self._tracklets, self._meshes(), frame.t - before.t
+        errors = np.full(len(tracklets), np.inf)
         if elapsed <= _FLOW_SECONDS:
-            shifts = np.array([trail.velocity for trail in trails]) * elapsed
+            shifts = np.array([tracklet.velocity for tracklet in tracklets]) * elapsed
             meshes, errors = carry_meshes(before.grey, frame.grey, meshes, shifts)
         flow_failed = errors > _FLOW_ERROR
         faces = cut_faces(frame.grey, meshes)
-        for trail, face in zip(trails, faces, strict=True):
-            trail.face = face
-        changed = _likeness(faces, trails) < _LIKENESS
-        stale = frame.t - np.array([trail.fitted_at for trail in trails]) >= self._effort.mesh_every
+        for tracklet, face in zip(tracklets, faces, strict=True):
+            tracklet.face = face
+        changed = _likeness(faces, tracklets) < _LIKENESS
+        stale = frame.t - np.array([tracklet.fitted_at for tracklet in tracklets]) >= self._effort.mesh_every
         refit = flow_failed | changed | stale
         refit[_overlapping(meshes).ravel()] = True  # flow would drag the farther face along with the nearer
 
-        kept = np.ones(len(trails), bool)
+        kept = np.ones(len(tracklets), bool)
         for index in np.flatnonzero(refit).tolist():
-            trail, fit = trails[index], settle_mesh(frame.lit, Region.around(meshes[index]), _SLACK)
+            tracklet, fit = tracklets[index], settle_mesh(frame.lit, Region.around(meshes[index]), _SLACK)
             kept[index] = fit.found
             if flow_failed[index] and not fit.sure:
-                fit = settle_mesh(frame.lit, trail.expected_at(frame.t))
-                kept[index] = fit.sure or (fit.found and not trail.sure)
-            meshes[index], trail.fitted_at, trail.sure = fit.mesh, frame.t, fit.sure
+                fit = settle_mesh(frame.lit, tracklet.expected_at(frame.t))
+                kept[index] = fit.sure or (fit.found and not tracklet.sure)
+            meshes[index], tracklet.fitted_at, tracklet.sure = fit.mesh, frame.t, fit.sure
 
-        # When people cross, the mesh loses faith in the face that is being hidden, or both trails land on the
-        # nearer one. It stays with the trail that it looks like.
+        # When people cross, the mesh loses faith in the face that is being hidden, or both tracklets land on the
+        # nearer one. It stays with the tracklet that it looks like.
         for pair in _overlapping(meshes).tolist():
-            one, other = (trails[index] for index in pair)
+            one, other = (tracklets[index] for index in pair)
             if kept[pair].all() and same_face(*places_of(meshes[pair])):
                 kept[pair[_likeness(cut_faces(frame.grey, meshes[pair]), [one, other]).argmin()]] = False
             elif kept[pair].all() and one.sure != other.sure:
                 kept[pair] = one.sure, other.sure
 
         for index in np.flatnonzero(kept).tolist():
-            trails[index].move_to(meshes[index], frame.t)
+            tracklets[index].move_to(meshes[index], frame.t)
         self._keep(kept)
 
     def _search(self, frame: Frame) -> None:
         hits, places = self._finder.propose(frame, self._memory), places_of(self._meshes())
-        # A trail can slip off its face and hold on to half of it, or to nothing. The detector is the judge of that.
+        # A tracklet can slip off its face and hold on to half of it, or to nothing. The detector is the judge of that.
         matches = same_face(places[:, None], hits)
         confirmed = matches[:, hits[:, 4] >= SURE].any(axis=1)
         beside_a_face = (overlap(places[:, None], hits) & ~matches)[:, hits[:, 4] >= SURE].any(axis=1)
-        supported = matches.any(axis=1) | np.array([trail.sure for trail in self._trails], bool)
+        supported = matches.any(axis=1) | np.array([tracklet.sure for tracklet in self._tracklets], bool)
         self._keep(confirmed | (supported & ~beside_a_face))
         for fit in self._finder.confirm(frame, hits, places_of(self._meshes())):
             self._start(fit, frame.t)
 
     def _start(self, fit: Fit, t: float) -> None:
-        self._trails.append(_Trail(next(self._numbers), fit.mesh, t, t, fit.sure))
+        self._tracklets.append(_Tracklet(next(self._numbers), fit.mesh, t, t, fit.sure))
 
     def _keep(self, kept: np.ndarray) -> None:
-        self._lost += itertools.compress(self._trails, ~kept)
-        self._trails = list(itertools.compress(self._trails, kept))
+        self._lost += itertools.compress(self._tracklets, ~kept)
+        self._tracklets = list(itertools.compress(self._tracklets, kept))
 
     def _is_time_to_search(self, frame: Frame, someone_vanished: bool) -> bool:
         if frame.t - self._searched_at < self._effort.search_every and not someone_vanished:
@@ -163,18 +163,18 @@ class Follower:
 
     def _look_for_lost(self, frame: Frame) -> None:
         """Try the mesh where each should be by now, which is far cheaper than a search."""
-        lost, self._lost = [trail for trail in self._lost if frame.t - trail.seen_at <= _LOOK_FOR_LOST], []
-        for trail in lost:
-            expected, taken = trail.expected_at(frame.t), places_of(self._meshes())
-            if max(trail.fitted_at, trail.seen_at) < frame.t and not overlap(np.array(expected), taken).any():
+        lost, self._lost = [tracklet for tracklet in self._lost if frame.t - tracklet.seen_at <= _LOOK_FOR_LOST], []
+        for tracklet in lost:
+            expected, taken = tracklet.expected_at(frame.t), places_of(self._meshes())
+            if max(tracklet.fitted_at, tracklet.seen_at) < frame.t and not overlap(np.array(expected), taken).any():
                 fit = settle_mesh(frame.lit, expected)
                 if fit.sure and not overlap(places_of(fit.mesh), taken).any():
                     self._start(fit, frame.t)
                     continue
-            self._lost.append(trail)
+            self._lost.append(tracklet)
 
     def _meshes(self) -> np.ndarray:
-        return np.array([trail.mesh for trail in self._trails], np.float32).reshape(-1, POINTS, 3)
+        return np.array([tracklet.mesh for tracklet in self._tracklets], np.float32).reshape(-1, POINTS, 3)
 
 
 def _overlapping(meshes: np.ndarray) -> np.ndarray:
@@ -182,10 +182,10 @@ def _overlapping(meshes: np.ndarray) -> np.ndarray:
     return np.argwhere(np.triu(overlap(places[:, None], places), 1))
 
 
-def _likeness(faces: np.ndarray, trails: list[_Trail]) -> np.ndarray:
-    """How well each face correlates with how its trail's looked when it was last fitted."""
-    crops = faces["crop"], np.array([trail.fitted_crop for trail in trails])
-    a, b = (some[:, 9:45, 9:39].reshape(len(trails), -1).astype(np.float32) for some in crops)  # no background
+def _likeness(faces: np.ndarray, tracklets: list[_Tracklet]) -> np.ndarray:
+    """How well each face correlates with how its tracklet's looked when it was last fitted."""
+    crops = faces["crop"], np.array([tracklet.fitted_crop for tracklet in tracklets])
+    a, b = (some[:, 9:45, 9:39].reshape(len(tracklets), -1).astype(np.float32) for some in crops)  # no background
     a -= a.mean(axis=1, keepdims=True)
     b -= b.mean(axis=1, keepdims=True)
     return (a * b).sum(axis=1) / (np.linalg.norm(a, axis=1) * np.linalg.norm(b, axis=1) + 1e-6)

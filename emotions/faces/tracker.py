@@ -1,4 +1,4 @@
-"""Gives each face one number through a recording, by joining the trails that were broken when it was hidden."""
+"""Gives each face one number through a recording, by joining the tracklets that were broken when it was hidden."""
 
 import math
 from collections import deque
@@ -37,41 +37,41 @@ class Tracker:
 
     def __init__(self, patience: float = 3.0, reach: float = 1.1) -> None:
         self.patience, self.reach = patience, reach
-        self._by_trail: dict[int, _Track] = {}
+        self._by_tracklet: dict[int, _Track] = {}
         self._count = 0
 
     def update(self, readings: FrameReadings) -> FrameReadings:
-        """The same readings, with track numbers in place of trail numbers."""
+        """The same readings, with track numbers in place of tracklet numbers."""
         centres = readings.box[:, :2] + readings.box[:, 2:] / 2
         places: list[Place] = np.column_stack([readings.t, centres, readings.box[:, 3]]).tolist()
-        trails, numbers = readings.track.tolist(), []
+        tracklets, numbers = readings.track.tolist(), []
         for moment in runs_of(readings.t):
-            present = dict(zip(trails[moment], places[moment], strict=True))
-            if new := [trail for trail in present if trail not in self._by_trail]:
+            present = dict(zip(tracklets[moment], places[moment], strict=True))
+            if new := [tracklet for tracklet in present if tracklet not in self._by_tracklet]:
                 self._adopt(new, present)
-            for trail, place in present.items():
-                track = self._by_trail[trail]
+            for tracklet, place in present.items():
+                track = self._by_tracklet[tracklet]
                 track.path.append(place)
                 numbers.append(track.number)
         return replace(readings, track=np.array(numbers, np.int32))
 
     def _adopt(self, new: list[int], present: dict[int, Place]) -> None:
         now = present[new[0]][0]
-        self._by_trail = {
-            trail: track
-            for trail, track in self._by_trail.items()
-            if trail in present or now - track.path[-1][0] <= self.patience
+        self._by_tracklet = {
+            tracklet: track
+            for tracklet, track in self._by_tracklet.items()
+            if tracklet in present or now - track.path[-1][0] <= self.patience
         }
         pairs = [
-            (distance, old, trail)
-            for old, track in self._by_trail.items()
+            (distance, old, tracklet)
+            for old, track in self._by_tracklet.items()
             if old not in present
-            for trail in new
-            if (distance := track.distance_to(present[trail])) <= self.reach * min(1 + now - track.path[-1][0], 2)
+            for tracklet in new
+            if (distance := track.distance_to(present[tracklet])) <= self.reach * min(1 + now - track.path[-1][0], 2)
         ]
-        for _, old, trail in sorted(pairs):
-            if old in self._by_trail and trail not in self._by_trail:
-                self._by_trail[trail] = self._by_trail.pop(old)
-        for trail in sorted(set(new) - self._by_trail.keys(), key=lambda trail: present[trail][1:]):
+        for _, old, tracklet in sorted(pairs):
+            if old in self._by_tracklet and tracklet not in self._by_tracklet:
+                self._by_tracklet[tracklet] = self._by_tracklet.pop(old)
+        for tracklet in sorted(set(new) - self._by_tracklet.keys(), key=lambda tracklet: present[tracklet][1:]):
             self._count += 1
-            self._by_trail[trail] = _Track(self._count)
+            self._by_tracklet[tracklet] = _Track(self._count)

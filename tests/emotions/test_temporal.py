@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from emotions.classifiers.methods import make_estimator, train_model
 from emotions.expressions import EXPRESSIONS, label_of
 from emotions.faces.follower import Sighting
+from emotions.inference import read_faces
 from emotions.probability import softmax
 from emotions.readings import Readings
-from emotions.seeing import read_faces
 from emotions.temporal import PARTS, TemporalReader
 from tests.labelled_faces import labelled_faces
 from tests.scripts import MODEL, Actor, perform

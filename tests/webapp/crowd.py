@@ -1,4 +1,4 @@
-"""A stored recording of a scripted crowd. Only the seeing is made up; reasoning and storing are the real thing."""
+"""A stored recording of a scripted crowd. Only inference is made up; event detection and storing are the real thing."""
 
 import hashlib
 import uuid
@@ -11,10 +11,10 @@ from PIL import Image
 from skimage.data import astronaut
 
 from emotions.expressions import AFFECT, EXPRESSIONS
+from emotions.inference import Chunk, see
 from emotions.media.base import Frame
 from emotions.media.copies import write_h264
 from emotions.media.files import open_media
-from emotions.seeing import Chunk, see
 from emotions.temporal import SMOOTHING
 from tests.scripts import scores_for
 from webapp.analysis import opening, reasoning, scheduling

@@ -1,4 +1,4 @@
-"""What is kept of a live picture. Only the seeing is scripted, and time passes as fast as it is read."""
+"""What is kept of a live picture. Only inference is scripted, and time passes as fast as it is read."""
 
 import io
 import time

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from emotions.seeing import Chunk
+from emotions.inference import Chunk
 
 BATCH_SECONDS = 0.4
 BATCH_READINGS = 2000

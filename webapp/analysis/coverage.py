@@ -8,9 +8,9 @@ from django.db.models import Exists, OuterRef
 
 from emotions.events.coverage import LONGEST_HELD, Coverage, CoverageMeter
 from emotions.events.flags import FlagSettings
+from emotions.inference import SAMPLE_RATE
 from emotions.readings import Readings
 from emotions.samples import samples_at
-from emotions.seeing import SAMPLE_RATE
 from webapp.analysis.scheduling import subject_of
 from webapp.jobs.models import Job, Lane
 from webapp.jobs.progress import note_progress

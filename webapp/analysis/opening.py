@@ -5,9 +5,9 @@ from django.core.files.storage import default_storage
 from django.utils import timezone
 
 from emotions.errors import InputError
+from emotions.inference import see, stretches
 from emotions.media.base import Media
 from emotions.media.files import open_media
-from emotions.seeing import see, stretches
 from webapp.analysis import reasoning, scheduling
 from webapp.analysis.batches import in_batches
 from webapp.analysis.classifier import model_of

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
 
 from emotions.events.flags import Flag, FlagSettings
-from emotions.reasoning import Reasoner
-from emotions.seeing import Chunk
+from emotions.inference import Chunk
+from emotions.pipeline import Reasoner
 from webapp.analysis import scheduling
 from webapp.analysis.classifier import model_of
 from webapp.jobs.running import Claim

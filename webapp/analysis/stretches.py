@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from django.db.models import Max
 
+from emotions.inference import STRETCH_SECONDS, Chunk, see
 from emotions.readings import FrameReadings
-from emotions.seeing import STRETCH_SECONDS, Chunk, see
 from webapp.analysis import reasoning
 from webapp.analysis.batches import in_batches
 from webapp.analysis.classifier import model_of

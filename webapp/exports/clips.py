@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from emotions.inference import SAMPLE_RATE
 from emotions.media.base import Frame
 from emotions.media.copies import write_h264
-from emotions.seeing import SAMPLE_RATE
 from webapp.recordings import chunks
 from webapp.recordings.footage import open_for_viewing
 from webapp.recordings.models import MediaKind

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from emotions.classifiers.base import Model
-from emotions.classifiers.hyperplane.tree import HyperplaneTree
 from emotions.classifiers.method_model import MethodModel
+from emotions.methods.hyperplane.tree import HyperplaneTree
 
 FIGURES = ("faces", "accuracy", "balanced_accuracy", "macro_f1", "answered", "calibration_error", "confusion")
 FIGURES_OF_A_CLASS = ("faces", "precision", "recall", "specificity", "f1", "auc")

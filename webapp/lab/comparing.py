@@ -9,15 +9,15 @@ from django.utils import timezone
 
 from emotions.classifiers.base import Model
 from emotions.classifiers.catalogue import METHODS
-from emotions.classifiers.kriging import KrigingClassifier
 from emotions.classifiers.method_model import MethodModel
 from emotions.classifiers.methods import make_estimator, train_model
 from emotions.errors import InputError
 from emotions.evaluation.datasets import Examples
 from emotions.evaluation.trials import ALL_FACES, evaluate_model
-from emotions.features.anova import screen
-from emotions.features.measures import SevenShapes
-from emotions.features.triangles import Triangles
+from emotions.methods.anova import screen
+from emotions.methods.kriging import KrigingClassifier
+from emotions.methods.measures import SevenShapes
+from emotions.methods.triangles import Triangles
 from webapp.analysis import classifier
 from webapp.lab import removal, versions
 from webapp.lab.cards import card_of, quality_of

@@ -8,16 +8,16 @@ from typing import Any
 import numpy as np
 from sklearn.pipeline import Pipeline, make_pipeline
 
-from emotions.classifiers.hyperplane.layout import Layout
-from emotions.classifiers.hyperplane.tree import HyperplaneTree, Line, suggest_line
-from emotions.classifiers.intervals import synthetic_points
 from emotions.classifiers.method_model import MethodModel, usual_rest_of
 from emotions.classifiers.methods import make_space, synthetic_space, with_classifier
 from emotions.evaluation.metrics import measure
 from emotions.evaluation.splits import hold_out
 from emotions.evaluation.trials import ALL_FACES, evaluate_model
-from emotions.features.measures import SevenShapes
-from emotions.features.scaling import SiteScaler
+from emotions.methods.hyperplane.layout import Layout
+from emotions.methods.hyperplane.tree import HyperplaneTree, Line, suggest_line
+from emotions.methods.intervals import synthetic_points
+from emotions.methods.measures import SevenShapes
+from emotions.methods.scaling import SiteScaler
 from webapp.analysis.classifier import default_model
 from webapp.lab.cards import card_of, nodes_of, quality_of
 from webapp.lab.examples import counted

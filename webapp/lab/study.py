@@ -7,10 +7,10 @@ import numpy as np
 from django.db import transaction
 from django.db.models import QuerySet
 
-from emotions.classifiers.estimator import require_examples
 from emotions.errors import InputError
 from emotions.evaluation.datasets import Examples
 from emotions.evaluation.splits import LEAST_EXAMPLES, extend_split
+from emotions.methods.estimator import require_examples
 from webapp.lab.examples import MOST_EXAMPLES, examples_of, fingerprint_of
 from webapp.lab.models import Example, unpack_faces
 from webapp.sources.models import Source

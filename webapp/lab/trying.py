@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from emotions.inference import see
+from emotions.pipeline import Reasoner
 from emotions.readings import Readings
-from emotions.reasoning import Reasoner
-from emotions.seeing import see
 from webapp.analysis import classifier
 from webapp.lab.examples import counted
 from webapp.lab.models import ModelVersion

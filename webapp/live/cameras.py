@@ -16,9 +16,9 @@ from django.db import close_old_connections
 from django.utils import timezone
 
 from emotions.errors import Fault, InputError
+from emotions.inference import SAMPLE_RATE
 from emotions.media.packets import resized
 from emotions.media.streams import LiveFrame, Stream
-from emotions.seeing import SAMPLE_RATE
 from webapp.alerts import outbox
 from webapp.analysis.classifier import model_of_source
 from webapp.jobs.running import Claim, ClaimLost

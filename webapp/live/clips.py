@@ -17,10 +17,10 @@ from django.utils import timezone
 
 from emotions.classifiers.base import Model
 from emotions.events.flags import Flag, FlagSettings
+from emotions.inference import Chunk
 from emotions.media.base import Frame, MediaInfo
 from emotions.media.packets import Packet, needed_from
 from emotions.media.streams import KEY_FRAME_PATIENCE
-from emotions.seeing import Chunk
 from webapp.analysis import opening
 from webapp.analysis.batches import joined
 from webapp.analysis.classifier import model_of

@@ -11,9 +11,9 @@ from functools import partial
 from django.utils import timezone
 
 from emotions.events.flags import Flag
+from emotions.inference import Chunk
 from emotions.media.packets import Packet
 from emotions.media.streams import LiveFrame
-from emotions.seeing import Chunk
 from webapp.live.clips import JOINING_SECONDS, MARGIN, Clip, Moment, Origin, Writing, lead_in, standing_alone
 from webapp.live.patience import Patience
 

@@ -14,11 +14,11 @@ from emotions.events.history import MEMORY
 from emotions.events.zones import outside_zones
 from emotions.faces.follower import Effort
 from emotions.faces.tracker import Tracker
+from emotions.inference import SAMPLE_RATE, STRETCH_SECONDS, Chunk, follow, read_faces
 from emotions.media.base import MediaInfo
 from emotions.media.streams import LiveFrame
 from emotions.readings import Readings
 from emotions.samples import SampleLog
-from emotions.seeing import SAMPLE_RATE, STRETCH_SECONDS, Chunk, follow, read_faces
 from emotions.temporal import TemporalReader
 from webapp.live.clips import Origin, Writing
 from webapp.live.keeping import Keeper
@@ -123,7 +123,7 @@ class Watch:
     def _read(self, frame: LiveFrame) -> Readings:
         self._frame = frame
         sighting, readings = next(self._sightings), self._nobody
-        if len(sighting.trails):
+        if len(sighting.tracklets):
             readings = self._reader.update(self._tracker.update(read_faces([sighting], self.origin.model, self.size)))
         self._recent.append(readings)
         return readings

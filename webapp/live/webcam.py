@@ -11,10 +11,10 @@ from django.utils import timezone
 from PIL import Image
 
 from emotions.errors import InputError
+from emotions.inference import SAMPLE_RATE
 from emotions.media.packets import MAX_SIDE, Packet, live_size, resized
 from emotions.media.pictures import refusing_damage
 from emotions.media.streams import LiveClock, LiveFrame, Pace
-from emotions.seeing import SAMPLE_RATE
 from webapp.live.cameras import Health, origin_of
 from webapp.live.models import Camera
 from webapp.live.serializers import live_view

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from django.db.models import QuerySet
 
-from emotions import seeing
+from emotions import inference
 from emotions.events.flags import FlagSettings
 from emotions.events.timeline import TRACK_SECOND, summarise
 from emotions.events.zones import outside_zones
@@ -25,7 +25,7 @@ def summary_of(readings: Readings, info: MediaInfo, settings: FlagSettings) -> b
     return SUMMARY_VERSION + summarise(outside_zones(readings, info, settings.ignored_zones)).tobytes()
 
 
-def content_of(seen: seeing.Chunk, info: MediaInfo, settings: FlagSettings) -> dict[str, bytes]:
+def content_of(seen: inference.Chunk, info: MediaInfo, settings: FlagSettings) -> dict[str, bytes]:
     """The columns of a Chunk, from readings that have their final track numbers."""
     summary = summary_of(seen.readings, info, settings)
     return {"summary": summary, "samples": packed(seen.samples), "readings": seen.readings.to_bytes()}

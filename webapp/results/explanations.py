@@ -6,8 +6,8 @@ from emotions.events.drawing import COLOURS
 from emotions.expressions import AFFECT, EXPRESSIONS, NEGATIVE, UNREADABLE
 from emotions.faces.outline import LANDMARKS, STEPS_PER_BOX, STROKES, outline_in_pixels
 from emotions.features.shapes import SHAPES, describe
+from emotions.inference import SAMPLE_RATE
 from emotions.readings import OBSTACLES
-from emotions.seeing import SAMPLE_RATE
 from webapp.lab.routes import route_of
 from webapp.recordings import chunks
 from webapp.recordings.models import Recording

@@ -9,8 +9,8 @@ import numpy as np
 from emotions.events.timeline import most_frequent
 from emotions.events.zones import outside_zones
 from emotions.expressions import NEGATIVE, UNREADABLE
+from emotions.inference import SAMPLE_RATE
 from emotions.readings import runs_of
-from emotions.seeing import SAMPLE_RATE
 from webapp.recordings import chunks
 from webapp.recordings.models import MediaKind, Recording
 from webapp.results.serializers import FlagSpanSerializer

@@ -68,7 +68,7 @@ def work(lane: str, say_ready: Callable[[], None]) -> None:
 
     threads, niceness = WORKERS[lane]
     if threads == 1 or lane == "live":
-        from emotions.seeing import warm_up
+        from emotions.inference import warm_up
         from webapp.analysis.classifier import default_model
 
         warm_up(default_model())

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from emotions.events.drawing import annotate
 from emotions.events.timeline import summarise
 from emotions.expressions import EXPRESSIONS, UNREADABLE
-from emotions.reasoning import Reasoner
-from emotions.seeing import Chunk
+from emotions.inference import Chunk
+from emotions.pipeline import Reasoner
 from tests.scripts import MODEL, VIDEO, Actor, perform
 
 

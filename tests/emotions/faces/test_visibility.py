@@ -5,9 +5,9 @@ from skimage import data
 
 from emotions.faces.crops import cut_faces
 from emotions.faces.follower import Effort
+from emotions.inference import follow, read_faces
 from emotions.media.base import Frame
 from emotions.readings import OBSTACLES
-from emotions.seeing import follow, read_faces
 from tests.footage import SIZE, picture
 
 

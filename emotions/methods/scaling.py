@@ -9,8 +9,8 @@ from sklearn.decomposition import PCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.preprocessing import StandardScaler
 
-from emotions.classifiers.estimator import require_variety
-from emotions.classifiers.stored import StoredEstimator
+from emotions.methods.estimator import require_variety
+from emotions.methods.stored import StoredEstimator
 
 
 class SiteScaler(OneToOneFeatureMixin, TransformerMixin, StoredEstimator):

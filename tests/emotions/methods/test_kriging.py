@@ -3,9 +3,9 @@ import pytest
 from scipy.spatial.distance import cdist
 
 from emotions.classifiers.files import load_model
-from emotions.classifiers.kriging import Field, KrigingClassifier, likeliest_hurst
 from emotions.classifiers.methods import make_estimator, train_model
 from emotions.errors import InputError
+from emotions.methods.kriging import Field, KrigingClassifier, likeliest_hurst
 from tests.labelled_faces import labelled_faces
 
 

@@ -5,14 +5,14 @@ from hypothesis import strategies as st
 from matplotlib.path import Path as Polygon
 from scipy.spatial.distance import pdist
 
-from emotions.classifiers.hyperplane.layout import Layout
-from emotions.classifiers.hyperplane.lines import Boundary
-from emotions.classifiers.hyperplane.printed import PrintedHyperplane
-from emotions.classifiers.hyperplane.tree import HyperplaneTree, Line, suggest_line
-from emotions.classifiers.intervals import synthetic_points
 from emotions.classifiers.method_model import MethodModel
 from emotions.classifiers.methods import synthetic_space, with_classifier
 from emotions.errors import InputError
+from emotions.methods.hyperplane.layout import Layout
+from emotions.methods.hyperplane.lines import Boundary
+from emotions.methods.hyperplane.printed import PrintedHyperplane
+from emotions.methods.hyperplane.tree import HyperplaneTree, Line, suggest_line
+from emotions.methods.intervals import synthetic_points
 from tests.labelled_faces import labelled_faces
 
 AXES = np.linalg.qr(np.random.default_rng(0).normal(size=(7, 7)))[0]

@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.tree import DecisionTreeClassifier
 
-from emotions.classifiers.estimator import Classifier
+from emotions.methods.estimator import Classifier
 
 MOST_LEAVES = 256  # in one tree; this bounds the file and the time, and prunes trees of many noisy faces
 _MOST_FACES_A_TREE = 10_000

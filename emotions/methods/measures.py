@@ -5,9 +5,9 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import TransformerMixin
 
-from emotions.classifiers.stored import StoredEstimator
 from emotions.faces.mesh import LEFT_EYE_CORNER, RIGHT_EYE_CORNER
 from emotions.features.shapes import SHAPES, seven_shapes
+from emotions.methods.stored import StoredEstimator
 
 SHAPE_NAMES = tuple(shape.name for shape in SHAPES)
 

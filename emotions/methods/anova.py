@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from sklearn.feature_selection import SelectorMixin, f_classif
 
-from emotions.classifiers.stored import StoredEstimator
+from emotions.methods.stored import StoredEstimator
 
 SIGNIFICANCE = 0.01
 

@@ -6,8 +6,8 @@ import numpy as np
 from scipy.linalg import null_space
 from sklearn.linear_model import LogisticRegression
 
-from emotions.classifiers.hyperplane.layout import Layout
 from emotions.errors import InputError
+from emotions.methods.hyperplane.layout import Layout
 
 MOST_SEGMENTS = 20
 _ANGLES = 90

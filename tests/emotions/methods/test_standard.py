@@ -9,8 +9,8 @@ from sklearn.neural_network import MLPClassifier
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
-from emotions.classifiers import standard
-from emotions.classifiers.forest import DecisionTree, RandomForest
+from emotions.methods import standard
+from emotions.methods.forest import DecisionTree, RandomForest
 
 
 @pytest.fixture(params=[("fear", "joy"), ("anger", "fear", "joy", "neutral")], ids=len)

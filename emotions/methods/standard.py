@@ -17,8 +17,8 @@ from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.neural_network import MLPClassifier
 from sklearn.svm import SVC
 
-from emotions.classifiers.estimator import NOT_FEAR, Classifier, fit_sharpness, proportional_sample
 from emotions.errors import InputError
+from emotions.methods.estimator import NOT_FEAR, Classifier, fit_sharpness, proportional_sample
 
 
 class KeepsExamples(Classifier):

@@ -9,8 +9,8 @@ from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax, softmax
 from sklearn.base import ClassifierMixin
 
-from emotions.classifiers.stored import StoredEstimator
 from emotions.errors import InputError
+from emotions.methods.stored import StoredEstimator
 
 NOT_FEAR = "not fear"  # the other label of a classifier that tells only fear from the rest
 

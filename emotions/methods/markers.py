@@ -8,8 +8,8 @@ import numpy as np
 
 from emotions.faces.finder import FaceFinder
 from emotions.faces.mesh import LEFT_EYE_CORNER, RIGHT_EYE_CORNER
-from emotions.features.triangles import MARKERS, Triangles
 from emotions.media.base import Frame
+from emotions.methods.triangles import MARKERS, Triangles
 
 _SEARCH_EVERY = 0.5  # seconds between looks for faces that are not yet followed
 _LOST_BEYOND = 0.1  # eye distances by which a marker may miss its start when it is followed back

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from emotions.features.measures import Measure, flat_points
+from emotions.methods.measures import Measure, flat_points
 
 # The ends of each brow, the mouth's corners, top and bottom, and the tip of the nose, as Face Mesh landmarks.
 MARKERS = {"e1": 70, "e2": 107, "e3": 336, "e4": 300, "m1": 61, "m2": 291, "m3": 0, "m4": 17, "C": 1}

@@ -14,9 +14,9 @@ from emotions.events.storyboard import Scene, make_storyboard
 from emotions.events.timeline import TRACK_SECOND, summarise
 from emotions.events.zones import outside_zones
 from emotions.faces.tracker import Tracker
+from emotions.inference import Chunk
 from emotions.media.base import MediaInfo
 from emotions.readings import FrameReadings, Readings
-from emotions.seeing import Chunk
 from emotions.temporal import TemporalReader
 
 

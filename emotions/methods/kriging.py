@@ -10,9 +10,9 @@ from scipy.special import log_softmax
 from sklearn.metrics.pairwise import euclidean_distances
 
 from emotions.classifiers.catalogue import MOST_ADDED
-from emotions.classifiers.estimator import Classifier, balanced_sample
 from emotions.errors import InputError
 from emotions.expressions import AFFECT, EXPRESSIONS
+from emotions.methods.estimator import Classifier, balanced_sample
 
 MOST_EXAMPLES = 2000
 HURST_RANGE = (0.02, 0.98)  # at 1 the matrix of powered distances is singular

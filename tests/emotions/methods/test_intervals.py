@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from emotions.classifiers.intervals import IntervalClassifier, ThreeFeatureClassifier, synthetic_points
 from emotions.classifiers.methods import make_estimator, synthetic_space, train_model
 from emotions.errors import InputError
 from emotions.features.shapes import SHAPES
+from emotions.methods.intervals import IntervalClassifier, ThreeFeatureClassifier, synthetic_points
 from tests.labelled_faces import labelled_faces
 
 RESTING = [0.45, 0.5, 0.4, 0.6, 0.1, 0.9, 0.1]

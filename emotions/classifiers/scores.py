@@ -9,7 +9,7 @@ import numpy as np
 from emotions.classifiers.files import DEFAULT_MODEL, unpack_model_file
 from emotions.classifiers.towers import TowerModel
 from emotions.expressions import EXPRESSIONS
-from emotions.features.measures import Measure
+from emotions.methods.measures import Measure
 
 
 class DefaultScores(Measure):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from emotions.classifiers.estimator import NOT_FEAR, Classifier
+from emotions.methods.estimator import NOT_FEAR, Classifier
 
 # The weights of shapes 1 to 7, then the bias: from the main paper, and from its forerunner.
 PRINTED = {

@@ -5,9 +5,9 @@ from click.testing import CliRunner
 from PIL import Image
 
 from emotions.commands.markers import markers
-from emotions.features.markers import follow_markers
 from emotions.media.base import Frame
 from emotions.media.copies import write_h264
+from emotions.methods.markers import follow_markers
 
 
 def drifting(portrait, count, start=0):

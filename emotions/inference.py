@@ -27,9 +27,9 @@ from emotions.samples import NO_SAMPLES, SampleLog
 from emotions.threads import ahead
 
 SAMPLE_RATE = 5.0
-# Seeing starts afresh this often, so stretches that are seen apart give exactly the readings of one pass.
+# Inference starts afresh this often, so stretches that are seen apart give exactly the readings of one pass.
 STRETCH_SECONDS = 60
-_TRAILS_PER_STRETCH = 400_000
+_TRACKLETS_PER_STRETCH = 400_000
 _NO_FACE = 0.95  # a doubtful one stays, as unreadable
 _NOBODY = Sighting(0.0, np.empty(0, np.int32), np.empty((0, POINTS, 3), np.float32), np.empty(0, FACE))
 
@@ -40,7 +40,7 @@ cv2.setNumThreads(1)  # the stages already fill the cores, and OpenCV's own thre
 
 @dataclass(frozen=True)
 class Chunk(Generic[AnyReadings]):
-    """What was seen in a span of time. FrameReadings carry trail numbers, which the tracker turns into tracks."""
+    """What was seen in a span of time. FrameReadings carry tracklet numbers, which the tracker turns into tracks."""
 
     start: float
     end: float
@@ -85,7 +85,7 @@ def see(
             if sighting.t >= start + 1:
                 yield chunk(math.floor(sighting.t))
                 start, second = math.floor(sighting.t), []
-            if len(sighting.trails):
+            if len(sighting.tracklets):
                 second.append(sighting)
     # A stretch that lies past the true end of a cut-off file must not make the recording look longer.
     yield chunk(min(progress.seconds, end), progress.truncated)
@@ -97,7 +97,7 @@ def follow(frames: Iterable[Frame], model: Model, effort: Effort) -> Generator[S
     stretch = None
     for frame in frames:
         if stretch != (stretch := int(frame.t // STRETCH_SECONDS)):
-            follower = Follower(FaceFinder(), effort, stretch * _TRAILS_PER_STRETCH % 2_000_000_000)
+            follower = Follower(FaceFinder(), effort, stretch * _TRACKLETS_PER_STRETCH % 2_000_000_000)
         yield follower.update(frame)
 
 
@@ -114,7 +114,7 @@ def read_faces(
     sightings: Sequence[Sighting], model: Model, size: tuple[int, int], doubt: float = _NO_FACE
 ) -> FrameReadings:
     """What is more probably no face than `doubt` is left out."""
-    times, trails, mesh_lists, face_lists = zip(_NOBODY, *sightings, strict=True)
+    times, tracklets, mesh_lists, face_lists = zip(_NOBODY, *sightings, strict=True)
     meshes, faces = np.concatenate(mesh_lists), np.concatenate(face_lists)
     boxes, poses, judgement = boxes_of(meshes), pose_of(meshes), model.judge(faces)
     visibility = visibility_of(faces["crop"])
@@ -125,8 +125,8 @@ def read_faces(
     readings = FrameReadings(
         model.labels,
         model.parts,
-        t=np.repeat(np.array(times, float), [len(numbers) for numbers in trails]),
-        track=np.concatenate(trails),
+        t=np.repeat(np.array(times, float), [len(numbers) for numbers in tracklets]),
+        track=np.concatenate(tracklets),
         box=boxes,
         outline=outline_of(meshes, boxes),
         pose=poses,

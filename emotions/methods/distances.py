@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from emotions.features.measures import Measure, flat_points
+from emotions.methods.measures import Measure, flat_points
 
 _BROWS = (107, 105, 70, 336, 334, 300)
 _EYES = (33, 159, 133, 145, 362, 386, 263, 374)

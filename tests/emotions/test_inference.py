@@ -4,16 +4,16 @@ import cv2
 import numpy as np
 import pytest
 
-from emotions import seeing
+from emotions import inference
 from emotions.analysis import analyse
 from emotions.errors import InputError
 from emotions.faces import finder
 from emotions.faces.follower import Effort
+from emotions.inference import see, stretches
 from emotions.media.base import Frame
 from emotions.media.copies import write_h264
 from emotions.media.files import open_media
 from emotions.readings import OBSTACLES, FrameReadings, Readings
-from emotions.seeing import see, stretches
 from tests.footage import picture, write_clip
 
 
@@ -80,18 +80,18 @@ def test_a_face_that_cannot_be_read_says_why(tmp_path, model, obstacle, rgb):
 
 
 def test_a_blurred_dark_turned_or_small_face_is_unreadable(model):
-    (seen,) = seeing.follow([Frame(0, picture([(240, 130, 90)]))], model, Effort())
+    (seen,) = inference.follow([Frame(0, picture([(240, 130, 90)]))], model, Effort())
     blurred, dark, centre = seen.faces.copy(), seen.faces.copy(), seen.meshes.mean(axis=1)
     blurred["crop"][0], dark["crop"] = cv2.GaussianBlur(seen.faces["crop"][0], (0, 0), 4), seen.faces["crop"] // 20
     turned = (seen.meshes - centre) @ cv2.Rodrigues(np.array([0, 1.0, 0]))[0] + centre
     sightings = [seen._replace(faces=blurred), seen._replace(faces=dark), seen._replace(meshes=turned)]
     sightings.append(seen._replace(meshes=seen.meshes / 5))
-    readings = seeing.read_faces(sightings, model, (480, 270))
+    readings = inference.read_faces(sightings, model, (480, 270))
     assert [OBSTACLES[code] for code in readings.obstacle] == ["blurred", "too dark", "turned away", "too small"]
 
 
 def test_stretches_seen_apart_equal_one_pass(tmp_path, model, monkeypatch):
-    monkeypatch.setattr(seeing, "STRETCH_SECONDS", 3)
+    monkeypatch.setattr(inference, "STRETCH_SECONDS", 3)
     media = open_media(write_clip(tmp_path / "a.mp4", 8))
     whole = list(see(media, model))
     apart = [chunk for start, end in stretches(media.info) for chunk in see(media, model, start, end)]

@@ -6,10 +6,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from emotions.classifiers.estimator import Classifier
-from emotions.classifiers.hyperplane.layout import Layout
-from emotions.classifiers.hyperplane.lines import MOST_SEGMENTS, Boundary, best_line, gain, map_back
 from emotions.errors import InputError
+from emotions.methods.estimator import Classifier
+from emotions.methods.hyperplane.layout import Layout
+from emotions.methods.hyperplane.lines import MOST_SEGMENTS, Boundary, best_line, gain, map_back
 
 MOST_LINES = 50
 ON_THE_PLANE = 1e-12  # a face this near to a hyperplane has no side: the papers' undefined state

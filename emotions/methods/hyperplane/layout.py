@@ -8,9 +8,9 @@ from sklearn.base import TransformerMixin
 from sklearn.decomposition import PCA
 from sklearn.manifold import smacof
 
-from emotions.classifiers.estimator import require_variety
-from emotions.classifiers.stored import StoredEstimator
 from emotions.errors import InputError
+from emotions.methods.estimator import require_variety
+from emotions.methods.stored import StoredEstimator
 
 _STEPS = 25
 _BLOCK = 256

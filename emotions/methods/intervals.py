@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from emotions.classifiers.estimator import Classifier, fit_sharpness
 from emotions.errors import InputError
+from emotions.methods.estimator import Classifier, fit_sharpness
 
 # For each expression, the interval of each of the seven shapes after scaling to 0..1.
 INTERVALS = {

@@ -4,11 +4,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import f_oneway
 
-from emotions.features.anova import AnovaScreen, screen
-from emotions.features.distances import POINTS, Distances
-from emotions.features.measures import SevenShapes, ThreeFeatures
-from emotions.features.scaling import SiteScaler
-from emotions.features.triangles import Triangles, measure_triangles
+from emotions.methods.anova import AnovaScreen, screen
+from emotions.methods.distances import POINTS, Distances
+from emotions.methods.measures import SevenShapes, ThreeFeatures
+from emotions.methods.scaling import SiteScaler
+from emotions.methods.triangles import Triangles, measure_triangles
 from tests.labelled_faces import labelled_faces
 
 
