@@ -12,7 +12,6 @@ from typing import Any
 import click
 import numpy as np
 
-from emotions.classifiers.catalogue import METHODS
 from emotions.classifiers.method_model import MethodModel
 from emotions.classifiers.methods import make_estimator, make_space, train_model
 from emotions.evaluation.datasets import Examples
@@ -21,6 +20,7 @@ from emotions.evaluation.splits import k_fold
 from emotions.evaluation.study import Study
 from emotions.evaluation.tables import percent
 from emotions.evaluation.trials import ALL_FACES, cross_validate, evaluate_model
+from emotions.methods.catalogue import METHODS
 from emotions.methods.hyperplane.layout import Layout
 from emotions.methods.hyperplane.tree import HyperplaneTree, suggest_line
 from emotions.methods.intervals import ThreeFeatureClassifier, synthetic_points

@@ -18,7 +18,7 @@ from emotions.inference import see
 from emotions.media.base import Frame
 from emotions.media.copies import write_h264
 from emotions.media.files import open_media
-from emotions.pipeline import Reasoner
+from emotions.pipeline import Pipeline
 from emotions.readings import Readings
 
 SIZE, SECONDS, TURN_AT = (704, 480), 20, 12.0
@@ -87,12 +87,12 @@ def clips() -> Iterator[tuple[str, list[Person], Iterator[Frame]]]:
         yield name, people, frames
 
 
-def analysed(path: Path, effort: Effort) -> tuple[Readings, Reasoner]:
+def analysed(path: Path, effort: Effort) -> tuple[Readings, Pipeline]:
     media = open_media(path)
     model = load_model()
-    reasoner = Reasoner(media.info, model)
-    readings = Readings.join([reasoner.update(chunk).readings for chunk in see(media, model, effort=effort)])
-    return readings, reasoner
+    pipeline = Pipeline(media.info, model)
+    readings = Readings.join([pipeline.update(chunk).chunk.readings for chunk in see(media, model, effort=effort)])
+    return readings, pipeline
 
 
 def agreement(quick: Readings, full: Readings) -> str:
@@ -110,7 +110,7 @@ def agreement(quick: Readings, full: Readings) -> str:
     )
 
 
-def against_truth(readings: Readings, reasoner: Reasoner, people: list[Person]) -> str:
+def against_truth(readings: Readings, pipeline: Pipeline, people: list[Person]) -> str:
     found, waits = [], []
     for person in people:
         seen = []
@@ -121,7 +121,7 @@ def against_truth(readings: Readings, reasoner: Reasoner, people: list[Person]) 
                 seen.append((np.abs(boxes[:, :2] + boxes[:, 2:] / 2 - centre).max(axis=1) < person.width / 2).any())
         found += seen
         waits.append(np.argmax([*seen, True]) / 5)
-    raised = [f"{flag.raised_at - TURN_AT:.1f} s" for flag in reasoner.flags if flag.is_alert]
+    raised = [f"{flag.raised_at - TURN_AT:.1f} s" for flag in pipeline.flags if flag.is_alert]
     tracks = readings.track.max()
     return f"found {np.mean(found):.1%}, {tracks} tracks, longest wait {max(waits):.1f} s, alerts after {raised}"
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
-from emotions.analysis import Analysis, reason
+from emotions.analysis import Analysis, analyse_chunks
 from emotions.classifiers.base import Model
 from emotions.document import TrackSpool, write_refusal
 from emotions.errors import InputError
@@ -86,7 +86,7 @@ class Batch:
                 if self.crops
                 else see(media, self.model, rate=self.rate)
             )
-            analysis = reason(media.info, self.model, chunks, take, self.settings)
+            analysis = analyse_chunks(media.info, self.model, chunks, take, self.settings)
             if self.storyboards and kept:
                 cleanup.callback(kept.close)
                 write_storyboard(self.storyboards, Path(file).name, media, analysis.storyboard, kept)

@@ -1,18 +1,18 @@
-"""The cheap half of an analysis: frame readings to tracks, readings, flags and a storyboard, looking only back."""
+"""The one driver of the cheap half, for files and cameras: frame readings to tracks, readings, flags and coverage.
 
+It looks only backwards, so footage gives the same results however it is cut into chunks.
+"""
+
+from collections import deque
 from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
-
 from emotions.classifiers.base import Model
-from emotions.events.coverage import Coverage, CoverageMeter
+from emotions.events.coverage import Coverage, CoverageMeter, Tally
 from emotions.events.flagger import Flagger
 from emotions.events.flags import Flag, FlagSettings
-from emotions.events.shots import Shots
-from emotions.events.storyboard import Scene, make_storyboard
-from emotions.events.timeline import TRACK_SECOND, summarise
-from emotions.events.zones import outside_zones
+from emotions.events.history import MEMORY
+from emotions.events.repeats import Repeats
 from emotions.faces.tracker import Tracker
 from emotions.inference import Chunk
 from emotions.media.base import MediaInfo
@@ -21,18 +21,16 @@ from emotions.temporal import TemporalReader
 
 
 class Update(NamedTuple):
-    readings: Readings  # read over time, and with their final track numbers
+    chunk: Chunk[Readings]  # read over time, and with final track numbers
     flags: list[Flag]  # those that are new or changed
+    tally: Tally  # what it adds to the coverage
 
 
-class Reasoner:
+class Pipeline:
     def __init__(self, info: MediaInfo, model: Model, settings: FlagSettings = FlagSettings()) -> None:
         self.media = replace(info, duration=0.0)  # as far as it has been read
-        self._zones = settings.ignored_zones
-        self._tracker, self._flagger = Tracker(), Flagger(info, settings)
-        self._reader, self._labels = TemporalReader(model, stills=info.kind != "video"), model.labels
-        self._seconds = bytearray()
-        self._meter, self._shots = CoverageMeter(info, settings), Shots(info, settings.ignored_zones)
+        self._tracker, self._reader = Tracker(), TemporalReader(model, stills=info.kind != "video")
+        self._flagger, self._meter = Flagger(info, settings), CoverageMeter(info, settings)
 
     @property
     def flags(self) -> list[Flag]:
@@ -42,23 +40,45 @@ class Reasoner:
     def coverage(self) -> Coverage:
         return self._meter.total.coverage()
 
-    @property
-    def seconds(self) -> np.ndarray:
-        return np.frombuffer(bytes(self._seconds), TRACK_SECOND)
-
     def update(self, chunk: Chunk[FrameReadings]) -> Update:
         """Take the next chunk. Chunks must come in order of time, and may be of any length."""
         duration, truncated = max(self.media.duration, chunk.end), self.media.truncated or chunk.truncated
         self.media = replace(self.media, duration=float(duration), truncated=truncated)
         readings = self._reader.update(self._tracker.update(chunk.readings))
-        if len(readings):
-            self._seconds += summarise(outside_zones(readings, self.media, self._zones)).tobytes()
-        self._meter.update(readings, chunk.samples, chunk.end)
-        self._shots.add(readings, chunk.samples)
-        return Update(readings, self._flagger.update(readings, chunk.end))
+        read = Chunk(chunk.start, chunk.end, chunk.truncated, readings, chunk.samples)
+        flags = self._flagger.update(readings, chunk.end)
+        return Update(read, flags, self._meter.update(readings, chunk.samples, chunk.end))
 
     def finish(self) -> list[Flag]:
         return self._flagger.finish()
 
-    def storyboard(self) -> list[Scene]:
-        return make_storyboard(self.media, self._labels, self.seconds, self.flags, self._shots.near)
+
+class LivePipeline(Pipeline):
+    """For footage with no end, one frame at a time. `flags` holds only the open ones, and an update only the new."""
+
+    def __init__(self, info: MediaInfo, model: Model, settings: FlagSettings = FlagSettings()) -> None:
+        super().__init__(info, model, settings)
+        self._recent: deque[Chunk[Readings]] = deque()
+        self._repeats, self._last_number = Repeats(), 0
+
+    def update(self, chunk: Chunk[FrameReadings]) -> Update:
+        update = super().update(chunk)
+        self._recent.append(update.chunk)
+        while chunk.end - self._recent[0].end > MEMORY:
+            self._recent.popleft()
+        return update._replace(flags=self._repeats.without(self._new_among(update.flags), chunk.end))
+
+    def adopt(self, settings: FlagSettings) -> None:
+        """Go on under new settings. They are first shown the last seconds, so that nothing is raised again."""
+        self.finish()
+        self._flagger, self._meter = Flagger(self.media, settings), CoverageMeter(self.media, settings)
+        self._last_number = 0
+        if self._recent:
+            recent = Readings.join([chunk.readings for chunk in self._recent])
+            self._new_among(self._flagger.update(recent, self.media.duration))
+
+    def _new_among(self, flags: list[Flag]) -> list[Flag]:
+        new = [flag for flag in flags if flag.number > self._last_number]
+        self._last_number = new[-1].number if new else self._last_number
+        self._flagger.forget_closed()
+        return new

@@ -8,6 +8,7 @@ from emotions.classifiers.files import load_model
 from emotions.expressions import AFFECT, EXPRESSIONS, UNREADABLE
 from emotions.inference import read_faces
 from emotions.media.base import MediaInfo
+from emotions.temporal import SMOOTHING
 
 WIDTH = 40
 VIDEO = MediaInfo("video", 1000, 500)
@@ -54,3 +55,16 @@ def perform(actors, seconds, rate=5):
         readings.affect[row], readings.disagreement[row] = AFFECT[code], actor.disagreement
     readings.quality[:], readings.terms[:, 0] = 1, scores_for(readings.probabilities)
     return readings
+
+
+def overshoot(before, now):
+    """The scores that take a smoothed reading from the one to the other in a single sample."""
+    return before + (now - before) / -np.expm1(-0.2 / SMOOTHING)
+
+
+def without_lag(frames):
+    """Read over time, these follow their script at once."""
+    for track in np.unique(frames.track):
+        scores = frames.terms[frames.track == track, 0]
+        frames.terms[frames.track == track, 0] = overshoot(np.vstack([scores[:1], scores[:-1]]), scores)
+    return frames

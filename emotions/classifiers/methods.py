@@ -7,7 +7,6 @@ from sklearn.base import BaseEstimator, clone
 from sklearn.pipeline import Pipeline, make_pipeline
 
 from emotions.classifiers.base import Model
-from emotions.classifiers.catalogue import METHODS
 from emotions.classifiers.last_layer import LastLayer
 from emotions.classifiers.method_model import MethodModel, usual_rest_of
 from emotions.classifiers.scores import DefaultScores
@@ -16,6 +15,7 @@ from emotions.errors import InputError
 from emotions.features.shapes import SHAPES
 from emotions.methods import standard
 from emotions.methods.anova import AnovaScreen
+from emotions.methods.catalogue import METHODS
 from emotions.methods.distances import Distances
 from emotions.methods.estimator import require_examples
 from emotions.methods.forest import DecisionTree, RandomForest

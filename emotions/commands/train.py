@@ -6,9 +6,9 @@ from typing import Any
 
 import click
 
-from emotions.classifiers.catalogue import METHODS
 from emotions.commands import reporting
 from emotions.errors import InputError
+from emotions.methods.catalogue import METHODS
 
 _POINT = re.compile(r"(.+)=\s*([-+]?\d*\.?\d+)\s*,\s*([-+]?\d*\.?\d+)\s*")
 

@@ -7,7 +7,7 @@ import numpy as np
 from emotions.events.alerts import Alerts
 from emotions.events.episodes import GRACE, Episode, Thresholds
 from emotions.events.flags import Flag, FlagSettings
-from emotions.events.groups import WIDEST_SPREAD
+from emotions.events.groups import LOOSELY_TOGETHER
 from emotions.events.history import History
 from emotions.events.ledger import Ledger
 from emotions.events.notes import DISAGREEMENT, Notes, is_clear
@@ -76,7 +76,7 @@ class Flagger:
         return episode
 
     def _has_company(self, episode: Episode) -> bool:
-        together = sum(abs(other.onset - episode.onset) <= WIDEST_SPREAD for other in self._episodes.values())
+        together = sum(abs(other.onset - episode.onset) <= LOOSELY_TOGETHER for other in self._episodes.values())
         return together >= self._settings.group_size
 
     def _pass_time(self, now: float) -> None:

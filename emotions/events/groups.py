@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,13 +10,26 @@ from emotions.events.episodes import Episode
 from emotions.events.flags import FlagSettings
 from emotions.events.history import History
 from emotions.events.neighbours import are_near, clusters_of
-from emotions.expressions import EXPRESSIONS, NEGATIVE_CODES
+from emotions.expressions import EXPRESSIONS, NEGATIVE, NEGATIVE_CODES
 
-# In a crowd a few people often turn at about the same time by chance. So the more seconds lie between their turns,
-# the more seconds each must hold the expression, and more still if the expressions differ, which the last rules out.
-WIDEST_SPREAD = 2.5
-_HOLD_BY_SPREAD = ((0.75, 0.5), (1.45, 1.0), (WIDEST_SPREAD, 2.0))
-_MIXED = 1.5
+
+class _Timing(NamedTuple):
+    spread: float  # seconds between the first turn and the last
+    hold: float  # seconds for which each must then hold its expression
+    alike: tuple[str, ...]  # the expressions that may make such a group on their own
+    mixed: bool  # whether different ones may, if they are held longer
+
+
+# In a crowd a few people often turn at about the same time by chance, so the further apart their turns are, the more
+# is asked of them. Calm talk hardly ever looks like fear, which is therefore given the most time to spread.
+LOOSELY_TOGETHER = 2.5
+_TIMINGS = (
+    _Timing(0.75, 0.5, NEGATIVE, mixed=True),
+    _Timing(1.45, 1.0, NEGATIVE, mixed=True),
+    _Timing(LOOSELY_TOGETHER, 2.0, NEGATIVE, mixed=False),
+    _Timing(4.5, 1.5, ("fear",), mixed=False),
+)
+_MIXED = 1.5  # times as long
 _USUAL_CROWD = 12  # faces; eight times as many must hold it twice as long, since chance has more to choose from
 _MOST_FROM_ONE = 1.45  # times its due, so that clear faces can make up for one faint one, but not for two
 FRESH = 6.0  # seconds for which a turn can start a group
@@ -38,11 +52,11 @@ class GroupFinder:
     def turning_together(self, episodes: Sequence[Episode], now: float) -> Iterator[list[Episode]]:
         turned = [episode for episode in episodes if now - episode.onset <= FRESH and episode.has_turned]
         patience = self._patience * max(len(self._history.between(now, now)) / _USUAL_CROWD, 1) ** (1 / 3)
-        for spread, hold in _HOLD_BY_SPREAD:
+        for timing in _TIMINGS:
             for first in sorted({episode.onset for episode in turned}):
-                together = [episode for episode in turned if 0 <= episode.onset - first <= spread]
-                mixed = [(together, hold * _MIXED)] * (spread < WIDEST_SPREAD)
-                for some, due in [*mixed, *((alike, hold) for alike in _by_expression(together))]:
+                together = [episode for episode in turned if 0 <= episode.onset - first <= timing.spread]
+                alike = [(some, timing.hold) for some in _by_expression(together) if some[0].expression in timing.alike]
+                for some, due in [(together, timing.hold * _MIXED)] * timing.mixed + alike:
                     for cluster in self._clusters(some):
                         if self._has_held(cluster, due * patience) and not self._is_outshown(cluster, now):
                             yield cluster

@@ -9,9 +9,9 @@ from scipy.spatial.distance import cdist
 from scipy.special import log_softmax
 from sklearn.metrics.pairwise import euclidean_distances
 
-from emotions.classifiers.catalogue import MOST_ADDED
 from emotions.errors import InputError
 from emotions.expressions import AFFECT, EXPRESSIONS
+from emotions.methods.catalogue import MOST_ADDED
 from emotions.methods.estimator import Classifier, balanced_sample
 
 MOST_EXAMPLES = 2000

@@ -15,8 +15,7 @@ from emotions.inference import Chunk, see
 from emotions.media.base import Frame
 from emotions.media.copies import write_h264
 from emotions.media.files import open_media
-from emotions.temporal import SMOOTHING
-from tests.scripts import scores_for
+from tests.scripts import overshoot, scores_for
 from webapp.analysis import opening, reasoning, scheduling
 from webapp.analysis.classifier import default_model
 from webapp.jobs.models import Job
@@ -73,9 +72,8 @@ def scripted_chunk(start, end, faces, turns):
     y = 100 + person // PER_ROW * SPACING + 3 * np.cos(t / 2 + person)
     box = np.column_stack([x, y, np.full((len(t), 2), (FACE, FACE * 1.2))]).astype(np.float32)
     terms = np.zeros((len(t), *real_reading().terms.shape[1:]), np.float32)
-    # Each change overshoots for one frame, so that the smoothed readings follow the script at once.
     before = scores_for(probabilities_at((ticks - 1) / 5, person, turns))
-    terms[:, 0] = before + (scores_for(probabilities) - before) / -np.expm1(-0.2 / SMOOTHING)
+    terms[:, 0] = overshoot(before, scores_for(probabilities))
     readings = replace(
         real_reading()[np.zeros(len(t), int)],
         t=t,

@@ -17,8 +17,7 @@ from emotions.events.flags import FlagSettings
 from emotions.media.files import open_media
 from emotions.media.packets import Packet
 from emotions.media.streams import LiveFrame
-from emotions.temporal import TemporalReader
-from tests.scripts import MODEL, VIDEO, Actor, perform
+from tests.scripts import VIDEO, Actor, perform, without_lag
 from tests.webapp.calls import API, download, get, listed
 from webapp.alerts.models import Delivery
 from webapp.jobs import queueing
@@ -60,7 +59,7 @@ def packets_of(encoder, seconds):
 
 class ScriptedWatch(Watch):
     def __init__(self, actors, seconds=80, encoder="libx264"):
-        self.script = TemporalReader(MODEL, stills=True).update(perform(actors, seconds))
+        self.script = without_lag(perform(actors, seconds))
         self.played, self.unsent = 0, packets_of(encoder, seconds)
         super().__init__(
             origin_of(Source.objects.get(), "camera"), LiveFrame(0, picture_at(0), 0, []), transaction.atomic
@@ -72,8 +71,7 @@ class ScriptedWatch(Watch):
         return LiveFrame(t, picture_at(t), time.monotonic() + (-5 if late else 5), packets)
 
     def _read(self, frame):
-        self._recent.append(self.script.between(frame.t - 0.01, frame.t + 0.01))
-        return self._recent[-1]
+        return self.script.between(frame.t - 0.01, frame.t + 0.01)
 
     def play_until(self, end, late=False):
         for tick in range(self.played, round(end * 5)):
@@ -191,8 +189,8 @@ def test_frames_dropped_in_the_midst_of_an_alert_do_not_make_two_of_it(api):
 def test_a_long_watch_forgets_what_is_over():
     restless = Actor(1, {t: "fear" if t % 20 else "neutral" for t in range(0, 300, 10)})
     watch = ScriptedWatch([restless], 300).play_until(300)
-    assert watch._last_number == 15
-    assert len(watch._flagger.flags) + len(watch._keeper._notes) < 10
+    assert watch._pipeline._last_number == 15
+    assert len(watch._pipeline.flags) + len(watch._keeper._notes) < 10
     assert len(watch._keeper._moments) < 110
     assert len(watch.scene()["timeline"]) == 120
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from django.core.files.storage import default_storage
 
-from emotions.classifiers.catalogue import METHODS
 from emotions.errors import InputError
+from emotions.methods.catalogue import METHODS
 from tests.footage import write_clip
 from tests.webapp.calls import API, download, get, listed, upload
 from tests.webapp.lab_calls import (

@@ -2,11 +2,11 @@
 
 import time
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 
 from emotions.events.flags import Flag, FlagSettings
 from emotions.inference import Chunk
-from emotions.pipeline import Reasoner
+from emotions.pipeline import Pipeline
 from webapp.analysis import scheduling
 from webapp.analysis.classifier import model_of
 from webapp.jobs.running import Claim
@@ -28,17 +28,17 @@ def reason(claim: Claim, analysis: int, chunks: Iterable[Chunk]) -> None:
     with claim.writing():
         settings = adopt_settings(recording)
         discard_earlier_attempt(recording)
-    reasoner = Reasoner(recording.media_info(), model_of(recording), settings)
+    pipeline = Pipeline(recording.media_info(), model_of(recording), settings)
     overview_due = 0.0
 
     for chunk in chunks:
-        update = reasoner.update(chunk)
-        until = recording.current.analysed_until = reasoner.media.duration
+        update = pipeline.update(chunk)
+        until = recording.current.analysed_until = pipeline.media.duration
         progress = min(until / recording.duration, 0.99) if recording.duration else 0
-        content = stored_chunks.content_of(replace(chunk, readings=update.readings), reasoner.media, settings)
+        content = stored_chunks.content_of(update.chunk, pipeline.media, settings)
         with claim.writing():
             stored = recording.current.chunks.create(start=chunk.start, end=chunk.end, **content)
-            row.update(progress=progress, analysed_until=until, coverage=to_stored(reasoner.coverage))
+            row.update(progress=progress, analysed_until=until, coverage=to_stored(pipeline.coverage))
             announce.readings_added(recording, [stored])
             store_flags(recording, update.flags)
             announce.recording_changed(recording)
@@ -46,11 +46,11 @@ def reason(claim: Claim, analysis: int, chunks: Iterable[Chunk]) -> None:
             store_overview(claim, recording)
             overview_due = began + max(OVERVIEW_SECONDS, (time.monotonic() - began) / OVERVIEW_SHARE)
 
-    closed = reasoner.finish()
+    closed = pipeline.finish()
     with claim.writing():
         store_flags(recording, closed)
         flagging.forget_unraised(recording)
-        recording.duration, recording.truncated = reasoner.media.duration, reasoner.media.truncated
+        recording.duration, recording.truncated = pipeline.media.duration, pipeline.media.truncated
         recording.save(update_fields=["duration", "truncated"])
     store_overview(claim, recording)
     with claim.finishing():

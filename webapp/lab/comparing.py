@@ -8,13 +8,13 @@ import numpy as np
 from django.utils import timezone
 
 from emotions.classifiers.base import Model
-from emotions.classifiers.catalogue import METHODS
 from emotions.classifiers.method_model import MethodModel
 from emotions.classifiers.methods import make_estimator, train_model
 from emotions.errors import InputError
 from emotions.evaluation.datasets import Examples
 from emotions.evaluation.trials import ALL_FACES, evaluate_model
 from emotions.methods.anova import screen
+from emotions.methods.catalogue import METHODS
 from emotions.methods.kriging import KrigingClassifier
 from emotions.methods.measures import SevenShapes
 from emotions.methods.triangles import Triangles

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from emotions.inference import see
-from emotions.pipeline import Reasoner
+from emotions.pipeline import Pipeline
 from emotions.readings import Readings
 from webapp.analysis import classifier
 from webapp.lab.examples import counted
@@ -49,12 +49,12 @@ def run(running: Running, model: int, start: int) -> None:
     present = {"name": analysis.model_name, "mix": before.mix(), "alerts": list(map(alert_of, alerts))}
 
     after = Tally([*tried.labels, *analysis.names[-2:]], start, shown_end)
-    reasoner = Reasoner(recording.media_info(), tried, recording.source.flag_settings())
+    pipeline = Pipeline(recording.media_info(), tried, recording.source.flag_settings())
     for seen in see(open_footage(recording), tried, start, end):
-        after.add(reasoner.update(seen).readings)
+        after.add(pipeline.update(seen).chunk.readings)
         running.report(f"Trying {version}", min((seen.end - start) / max(shown_end - start, 1), 0.99))
-    reasoner.finish()
-    raised = [alert_of(flag) for flag in reasoner.flags if flag.is_alert]
+    pipeline.finish()
+    raised = [alert_of(flag) for flag in pipeline.flags if flag.is_alert]
     result = {
         "recording": recording.pk,
         **{"start": start, "end": shown_end, "step": after.step},

@@ -6,30 +6,25 @@ from collections import Counter, deque
 from dataclasses import dataclass, field
 from typing import Any
 
-from emotions.events.coverage import Coverage, CoverageMeter, Tally
+from emotions.events.coverage import Coverage, Tally
 from emotions.events.coverage_wording import described
-from emotions.events.flagger import Flagger
 from emotions.events.flags import Flag
-from emotions.events.history import MEMORY
 from emotions.events.zones import outside_zones
 from emotions.faces.follower import Effort
-from emotions.faces.tracker import Tracker
-from emotions.inference import SAMPLE_RATE, STRETCH_SECONDS, Chunk, follow, read_faces
+from emotions.inference import STRETCH_SECONDS, Chunk, follow, read_faces
 from emotions.media.base import MediaInfo
 from emotions.media.streams import LiveFrame
-from emotions.readings import Readings
+from emotions.pipeline import LivePipeline, Update
+from emotions.readings import FrameReadings, Readings
 from emotions.samples import SampleLog
-from emotions.temporal import TemporalReader
 from webapp.live.clips import Origin, Writing
 from webapp.live.keeping import Keeper
 from webapp.live.patience import Patience
-from webapp.live.sequels import Sequels
 
 TOO_LATE = 0.5  # seconds; a frame that has waited longer is kept, but not read
 TIMELINE_SECONDS = 120
 SETTLING_SECONDS = 3  # before these have passed, no group can have been readable for long enough
 COVERAGE_SECONDS = 10  # the wall says what could be read in the last few
-REPLAYED_SAMPLES = round(MEMORY * SAMPLE_RATE)
 
 # Threads that read at once spend their time handing the interpreter's lock to and fro.
 _one_at_a_time = threading.Lock()
@@ -53,14 +48,11 @@ class Watch:
         self.patience = Patience()
         self._keeper = Keeper(writing, self.patience) if writing else None
         self._sightings = follow(iter(lambda: self._frame, None), origin.model, Effort())
-        self._tracker, self._flagger = Tracker(), Flagger(self._info, origin.settings)
-        self._log, self._meter = SampleLog(STRETCH_SECONDS), CoverageMeter(self._info, origin.settings)
-        self._reader = TemporalReader(origin.model)
-        self._nobody = self._reader.update(read_faces([], origin.model, self.size))
-        self._recent = deque([self._nobody], REPLAYED_SAMPLES)
+        self._pipeline = LivePipeline(self._info, origin.model, origin.settings)
+        self._log, self._nobody = SampleLog(STRETCH_SECONDS), read_faces([], origin.model, self.size)
+        self._latest: Readings = self._nobody
         self._seconds: deque[Second] = deque()
         self._alerts: list[Flag] = []
-        self._sequels, self._last_number = Sequels(), 0
         self.dropped = 0
 
     def take(self, frame: LiveFrame) -> bool:
@@ -70,37 +62,31 @@ class Watch:
             self.dropped += 1
         else:
             with _one_at_a_time:
-                readings = self._read(frame)
-                raised = self._sequels.without(self._flag(readings, frame.t), frame.t)
                 self._log.note(frame)
-                seen = Chunk(frame.t, frame.t, False, readings, self._log.take())
-                self._count(seen)
+                update = self._pipeline.update(Chunk(frame.t, frame.t, False, self._read(frame), self._log.take()))
+                seen, raised = update.chunk, update.flags
+                self._show(update)
         if self._keeper:
             self._keeper.update(self.origin, frame, seen, raised)
         return seen is not None
 
     def adopt(self, origin: Origin) -> None:
-        """Go on under new settings. They are first shown the last seconds, so that nothing is raised again."""
         if origin.settings != self.origin.settings:
-            self._flagger.finish()
-            self._flagger = Flagger(self._info, origin.settings)
-            self._meter = CoverageMeter(self._info, origin.settings)
-            self._last_number = 0
-            self._flag(Readings.join(self._recent), self._frame.t)
+            self._pipeline.adopt(origin.settings)
         self.origin = origin
 
     def close(self) -> None:
-        self._flagger.finish()
+        self._pipeline.finish()
         if self._keeper:
             self._keeper.close()
 
     def coverage(self) -> Coverage:
         """Since the watch began, or its settings last changed."""
-        return self._meter.total.coverage()
+        return self._pipeline.coverage
 
     def scene(self) -> dict[str, Any]:
         """The latest moment, as LiveSceneSerializer describes it."""
-        readings, seconds = self._recent[-1], self._seconds
+        readings, seconds = self._latest, self._seconds
         columns = readings.track.tolist(), readings.box.astype(float).round(1).tolist(), readings.names()
         faces = zip(*columns, (outline.ravel().tolist() for outline in readings.outline), strict=True)
         lately = sum((second.tally for second in list(seconds)[-COVERAGE_SECONDS:]), Tally())
@@ -120,29 +106,19 @@ class Watch:
             ],
         }
 
-    def _read(self, frame: LiveFrame) -> Readings:
+    def _read(self, frame: LiveFrame) -> FrameReadings:
         self._frame = frame
-        sighting, readings = next(self._sightings), self._nobody
-        if len(sighting.tracklets):
-            readings = self._reader.update(self._tracker.update(read_faces([sighting], self.origin.model, self.size)))
-        self._recent.append(readings)
-        return readings
+        sighting = next(self._sightings)
+        return read_faces([sighting], self.origin.model, self.size) if len(sighting.tracklets) else self._nobody
 
-    def _flag(self, readings: Readings, now: float) -> list[Flag]:
-        """Returns the flags that are new."""
-        raised = [flag for flag in self._flagger.update(readings, now) if flag.number > self._last_number]
-        self._flagger.forget_closed()
-        self._last_number = raised[-1].number if raised else self._last_number
-        self._alerts = [flag for flag in self._flagger.flags if flag.is_alert]
-        return raised
-
-    def _count(self, seen: Chunk) -> None:
-        seconds, readings, now = self._seconds, seen.readings, seen.end
+    def _show(self, update: Update) -> None:
+        seconds, readings, now = self._seconds, update.chunk.readings, update.chunk.end
+        self._latest, self._alerts = readings, [flag for flag in self._pipeline.flags if flag.is_alert]
         if not seconds or seconds[-1].number < int(now):
             seconds.append(Second(int(now)))
         while seconds[-1].number - seconds[0].number >= TIMELINE_SECONDS:
             seconds.popleft()
         seconds[-1].samples += 1
         seconds[-1].faces.update(outside_zones(readings, self._info, self.origin.settings.ignored_zones).names())
-        seconds[-1].tally += self._meter.update(readings, seen.samples, now)
+        seconds[-1].tally += update.tally
         seconds[-1].alert |= bool(self._alerts)

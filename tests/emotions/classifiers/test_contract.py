@@ -5,12 +5,12 @@ import pytest
 from sklearn.base import clone, is_classifier
 from sklearn.exceptions import NotFittedError
 
-from emotions.classifiers.catalogue import METHODS
 from emotions.classifiers.files import load_model, read_model_file
 from emotions.classifiers.last_layer import LastLayer
 from emotions.classifiers.methods import estimator_of, make_estimator, train_model
 from emotions.errors import InputError
 from emotions.expressions import EXPRESSIONS
+from emotions.methods.catalogue import METHODS
 from emotions.probability import softmax
 from tests.labelled_faces import labelled_faces
 

@@ -6,11 +6,11 @@ import pytest
 from click.testing import CliRunner
 from PIL import Image
 
-from emotions.classifiers.catalogue import METHODS
 from emotions.classifiers.files import load_model
 from emotions.commands.analyze import analyze
 from emotions.commands.evaluate import evaluate
 from emotions.commands.train import train
+from emotions.methods.catalogue import METHODS
 from tests.labelled_faces import cutout, write_folder
 
 

@@ -5,19 +5,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from emotions.analysis import analyse_chunks
 from emotions.events.drawing import annotate
+from emotions.events.flags import FlagSettings
 from emotions.events.timeline import summarise
 from emotions.expressions import EXPRESSIONS, UNREADABLE
 from emotions.inference import Chunk
-from emotions.pipeline import Reasoner
 from tests.scripts import MODEL, VIDEO, Actor, perform
 
 
-def storyboard_of(actors, seconds, info=VIDEO):
-    reasoner = Reasoner(info, MODEL)
-    reasoner.update(Chunk(0, seconds, False, perform(actors, seconds)))
-    reasoner.finish()
-    return reasoner.storyboard()
+def storyboard_of(actors, seconds, info=VIDEO, on_readings=lambda readings, until: None):
+    chunks = [Chunk(0, seconds, False, perform(actors, seconds))]
+    return analyse_chunks(info, MODEL, chunks, on_readings, FlagSettings()).storyboard
 
 
 def test_an_alert_is_shown_before_at_and_after():
@@ -76,11 +75,12 @@ def test_an_anonymous_drawing_does_not_depend_on_the_picture():
 
 def test_a_caption_counts_the_frame_that_is_shown_and_not_its_second():
     flicker = {t + offset: name for t in range(9) for offset, name in [(0, "surprise"), (0.3, "joy")]}
-    reasoner = Reasoner(VIDEO, MODEL)
     actors = [Actor(1, flicker), Actor(9), Actor(18, {4.1: None})]
-    readings = reasoner.update(Chunk(0, 9, False, perform(actors, 9))).readings
+    pieces = []
+    scenes = storyboard_of(actors, 9, on_readings=lambda readings, until: pieces.append(readings))
+    (readings,) = pieces
     assert len(set(readings[readings.track == 1].between(5, 6).names())) > 1
-    for scene in reasoner.storyboard():
+    for scene in scenes:
         shown = readings[readings.t == scene.t].names()
         assert scene.caption.startswith(f"{len(shown)} people")
         counts = [f"{shown.count(name)} {name}" for name in set(shown)] if len(set(shown)) > 1 else shown[:1]

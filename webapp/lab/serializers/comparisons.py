@@ -2,7 +2,7 @@ from typing import Any
 
 from rest_framework import serializers
 
-from emotions.classifiers.catalogue import METHODS, MOST_ADDED
+from emotions.methods.catalogue import METHODS, MOST_ADDED
 from webapp.api.fields import Number, integers, numbers, words
 from webapp.lab.serializers.figures import QualitySerializer, ScopeSerializer, counts_field, id_field
 

@@ -6,7 +6,7 @@ from rest_framework import generics
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from emotions.classifiers.catalogue import METHODS
+from emotions.methods.catalogue import METHODS
 from webapp.accounts.access import find, visible
 from webapp.api.errors import conflict
 from webapp.api.fields import body, query

@@ -8,7 +8,7 @@ from emotions.events.flags import Flag
 GAP = 1.0  # seconds without a reading
 
 
-class Sequels:
+class Repeats:
     def __init__(self) -> None:
         self._read_at = self._gap_ended_at = -math.inf
         self._latest: list[tuple[Flag, Flag]] = []  # each recent alert, and the flag that now carries it on
@@ -19,16 +19,16 @@ class Sequels:
             self._gap_ended_at = now
         self._read_at = now
         # After this long, the engine no longer compares a face with how it looked before the alert.
-        self._latest = [(alert, sequel) for alert, sequel in self._latest if now - sequel.end <= PAST]
+        self._latest = [(alert, repeat) for alert, repeat in self._latest if now - repeat.end <= PAST]
         news = [flag for flag in raised if not (flag.is_alert and self._carries_on(flag))]
-        for alert, sequel in self._latest:
-            alert.end, alert.open = sequel.end, sequel.open
+        for alert, repeat in self._latest:
+            alert.end, alert.open = repeat.end, repeat.open
         return news
 
     def _carries_on(self, flag: Flag) -> bool:
-        for place, (alert, sequel) in enumerate(self._latest):
-            same = flag.expression == alert.expression and len({*flag.tracks} & {*alert.tracks, *sequel.tracks}) >= 2
-            if same and sequel.end < self._gap_ended_at:
+        for place, (alert, repeat) in enumerate(self._latest):
+            same = flag.expression == alert.expression and len({*flag.tracks} & {*alert.tracks, *repeat.tracks}) >= 2
+            if same and repeat.end < self._gap_ended_at:
                 self._latest[place] = alert, flag
                 return True
         self._latest.append((flag, flag))

@@ -1,0 +1,33 @@
+"""One clip, as a file and as a camera, through the real models."""
+
+import time
+
+from emotions.analysis import analyse
+from emotions.inference import SAMPLE_RATE
+from emotions.media.files import open_media
+from emotions.media.streams import LiveFrame
+from emotions.readings import Readings
+from webapp.live.cameras import origin_of
+from webapp.live.watch import Watch
+from webapp.sources.models import Source
+
+
+def test_a_file_and_a_camera_give_the_same_labels_and_flags(shared, api):
+    media, origin = open_media(shared / "data/scenes/alarm.mp4"), origin_of(Source.objects.get(), "camera")
+    pieces = []
+    from_file = analyse(media, origin.model, lambda readings, until: pieces.append(readings), origin.settings)
+
+    watch, labels, flags = None, [], {}
+    for frame in media.frames(SAMPLE_RATE):
+        arrived = LiveFrame(frame.t, frame.rgb, time.monotonic() + 60, [])
+        watch = watch or Watch(origin, arrived, None)
+        watch.take(arrived)
+        labels += [face["expression"] for face in watch.scene()["faces"]]
+        flags |= {flag.number: flag for flag in watch._pipeline.flags}
+    watch.close()
+
+    assert labels == Readings.join(pieces).names()
+    assert [flag.expression for flag in flags.values() if flag.is_alert] == ["fear", "anger"]
+    assert [(flag.start, flag.raised_at, flag.end, flag.sentence, flag.tracks) for flag in flags.values()] == [
+        (flag.start, flag.raised_at, flag.end, flag.sentence, flag.tracks) for flag in from_file.flags
+    ]
