@@ -108,7 +108,7 @@ def report_calm(clip: Path, folder: Path) -> None:
 
 
 @click.command(context_settings={"show_default": True})
-@click.option("--seeds", default="11,12,13,14", help="The defaults were chosen on seeds below 10.")
+@click.option("--seeds", default="21,22,23,24", help="The defaults were chosen on seeds below 20.")
 @click.option("--minutes", default=32)
 def main(seeds: str, minutes: int) -> None:
     with tempfile.TemporaryDirectory() as name:

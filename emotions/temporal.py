@@ -15,7 +15,7 @@ from emotions.readings import FrameReadings, Readings, runs_of
 PARTS = ("in motion", "resting look", "last moments")
 
 SMOOTHING = 0.4  # seconds, the time constant
-_HOLDING = 0.7  # the lead that the expression of a moment ago is given, so that labels do not flicker
+_HOLDING = 0.9  # the lead that the expression of a moment ago is given, so that labels do not flicker
 SETTLING = 1.5  # seconds for which a face must be read before the lean applies in full
 _WITHOUT_BASELINE = 0.8  # the share of the lean that applies to a face whose resting look is not known
 _GOOD_QUALITY = 0.5  # below this the lean fades, and the face is read more and more as a still

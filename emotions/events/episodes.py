@@ -6,7 +6,7 @@ import numpy as np
 
 from emotions.events.flags import FlagSettings, Member
 from emotions.events.history import MEMORY, History
-from emotions.expressions import EXPRESSIONS
+from emotions.expressions import EXPRESSIONS, NEGATIVE_CODES
 from emotions.temporal import SETTLING
 
 GRACE = 2.05  # seconds for which anything outlasts the last reading that supports it
@@ -19,7 +19,8 @@ _LONGEST_ONSET = 1.05  # seconds that it is dated back at most
 _WELL_BEFORE = 0.75  # seconds; a reading follows its face a moment late
 _NEW_TURN = 2.5  # seconds into an episode after which another expression starts another, as when sadness turns to fear
 _RESUMED_AFTER = 2.0  # seconds of an expression, which the face may go back to after a laugh
-_NEUTRAL = EXPRESSIONS.index("neutral")
+_DOUBT = 0.05  # surprise, against the negative expressions
+_NEUTRAL, _SURPRISE = EXPRESSIONS.index("neutral"), EXPRESSIONS.index("surprise")
 
 
 @dataclass(frozen=True)
@@ -95,6 +96,10 @@ class Episode:
     def arrived_so(self) -> bool:
         """It has no calm past to compare."""
         return self._before is None
+
+    @property
+    def may_be_surprise(self) -> bool:
+        return bool(self.shown[_SURPRISE] > _DOUBT * self.shown[NEGATIVE_CODES].sum())
 
     @property
     def is_strong(self) -> bool:

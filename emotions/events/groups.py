@@ -17,7 +17,7 @@ class _Timing(NamedTuple):
     spread: float  # seconds between the first turn and the last
     hold: float  # seconds for which each must then hold its expression
     alike: tuple[str, ...]  # the expressions that may make such a group on their own
-    mixed: bool  # whether different ones may, if they are held longer
+    mixed: bool  # whether different ones may, if they are held longer and none may be surprise
 
 
 # In a crowd a few people often turn at about the same time by chance, so the further apart their turns are, the more
@@ -56,7 +56,8 @@ class GroupFinder:
             for first in sorted({episode.onset for episode in turned}):
                 together = [episode for episode in turned if 0 <= episode.onset - first <= timing.spread]
                 alike = [(some, timing.hold) for some in _by_expression(together) if some[0].expression in timing.alike]
-                for some, due in [(together, timing.hold * _MIXED)] * timing.mixed + alike:
+                plain = [episode for episode in together if not episode.may_be_surprise]
+                for some, due in [(plain, timing.hold * _MIXED)] * timing.mixed + alike:
                     for cluster in self._clusters(some):
                         if self._has_held(cluster, due * patience) and not self._is_outshown(cluster, now):
                             yield cluster

@@ -10,12 +10,11 @@ from emotions.expressions import EXPRESSIONS, NEGATIVE_CODES
 
 DISAGREEMENT = 0.5
 _DISAGREEING = 2.0  # seconds
-_HELD = 1.05  # seconds
+_HELD = 1.1  # seconds
 _IN_COMPANY = 2.5  # times as long while others have turned too, so that a group can claim the person first
 _SWINGS, _SWING_SECONDS = 3, 5.0
 _CLEAR = 0.9  # the probability at which an expression counts as one end of a swing
-_MOST_SURPRISE = 0.05  # against the negative expressions, since one face has no neighbours to settle that doubt
-_NEUTRAL, _SURPRISE = EXPRESSIONS.index("neutral"), EXPRESSIONS.index("surprise")
+_NEUTRAL = EXPRESSIONS.index("neutral")
 
 
 def is_clear(rows: np.ndarray) -> np.ndarray:
@@ -33,7 +32,7 @@ class Notes:
         track, now, box = episode.track, episode.seen_at, episode.box.tolist()
         if self._extend("sudden_shift", track, now) or self._extend("high_intensity", track, now):
             return
-        if episode.shown[_SURPRISE] > _MOST_SURPRISE * episode.shown[NEGATIVE_CODES].sum():
+        if episode.may_be_surprise:  # one face has no neighbours to settle that doubt
             return
         due = self._held * (_IN_COMPANY if in_company else 1)
         if episode.has_turned and episode.held >= due:

@@ -13,7 +13,7 @@ _CALM_READ_AS_NEGATIVE = 0.03
 _NEUTRAL = EXPRESSIONS.index("neutral")
 _BIAS_PENALTY = 4.0  # rare expressions have too few held-out faces to set their own bias freely
 _AT_REST = 0.9
-_LEAN = np.array([0, 3, 4, 1.5, 5, 1, 7.3])  # docs/model-card.md says how it was chosen
+_LEAN = np.array([0, 3, 4.4, 1.4, 5, 1, 7.6])  # docs/model-card.md says how it was chosen
 
 
 def calibrate(model: TowerModel, faces: np.ndarray, truth: np.ndarray) -> TowerModel:
