@@ -7,9 +7,9 @@ from typing import Any
 import click
 from playwright.sync_api import Page, Request, sync_playwright
 
-from benchmarks.server_seeding import seed_hour
 from tests.browser.chromium import HOW_TO_GET_ONE, find_chromium, launch, new_context
 from tests.browser.steps import CROWD_Y, region, timeline
+from tests.seeding import seed_hour
 from tests.server import running_server
 
 PAN_FRAMES = 240

@@ -5,7 +5,7 @@ from statistics import median
 
 import click
 
-from benchmarks.server_seeding import seed_hour, seed_library
+from tests.seeding import seed_hour, seed_library
 from tests.server import Server, running_server, wait_for
 
 

@@ -21,11 +21,11 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from benchmarks import reference
 from benchmarks.crowd import FERPLUS, SHARED, backdrop, held_out_faces, paste, sprite_of
 from emotions.classifiers.files import load_model
 from emotions.faces.cutouts import faces_from_cutouts
 from emotions.media.files import open_media
+from tests import reference
 
 MIEN = Path(sys.executable).with_name("mien")
 SCENES = SHARED / "data/scenes"

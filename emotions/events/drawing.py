@@ -21,7 +21,7 @@ COLOURS = {
     "uncertain": "#c9ced6",
     "unreadable": "#6b7280",
 }
-_OTHER = "#e879f9"  # expressions that a site added
+ADDED_COLOUR = "#e879f9"  # expressions that a site added
 _GROUND, _FLAG = (24, 27, 33), (255, 77, 77)
 _STROKES = [[LANDMARKS.index(point) for point in stroke] for stroke in STROKES.values()]
 _SUBPIXEL_BITS = 4
@@ -45,7 +45,7 @@ def annotate(
 def _draw_faces(canvas: np.ndarray, readings: Readings, anonymous: bool, weight: int) -> None:
     outlines = outline_in_pixels(readings.outline, readings.box)
     for name, box, outline in zip(readings.names(), readings.box.tolist(), outlines, strict=True):
-        colour = ImageColor.getrgb(COLOURS.get(name, _OTHER))
+        colour = ImageColor.getrgb(COLOURS.get(name, ADDED_COLOUR))
         if anonymous:
             line_face(canvas, outline, colour, weight)
         else:

@@ -38,6 +38,7 @@ def sentence_of(flag: Flag, info: MediaInfo) -> str:
 
 
 def clock_time(seconds: float) -> str:
-    minutes, tenths = divmod(round(seconds * 10), 600)
+    """Cut off at the tenth that has begun, as a player's clock is."""
+    minutes, tenths = divmod(int(seconds * 10 + 0.01), 600)
     hours, minutes = divmod(minutes, 60)
     return f"{hours}:{minutes:02}:{tenths / 10:04.1f}" if hours else f"{minutes}:{tenths / 10:04.1f}"

@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from benchmarks.server_seeding import seed_hour
+from tests.seeding import seed_hour
 from tests.server import ADMIN, MIEN, Server, new_server, running_server, wait_for
 from tests.webapp.calls import PIECE, TUS, tus_headers
 from tests.webapp.clips import one_person

@@ -13,10 +13,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from benchmarks.faults import trials
 from emotions.media.base import Frame
 from emotions.media.copies import write_h264
 from tests.footage import encode, picture
+from tests.kills import trials
 from tests.main_job import MainJob, alarm_on_a_seam
 from tests.needs import need
 from tests.server import MIEN, ROOT, new_server, running_server, wait_for

@@ -3,7 +3,7 @@ import json
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from benchmarks.server_seeding import seed_hour
+from tests.seeding import seed_hour
 from tests.server import ADMIN
 from tests.webapp.clips import one_person
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from emotions.events.drawing import COLOURS
+from emotions.events.drawing import ADDED_COLOUR, COLOURS
 from emotions.expressions import AFFECT, EXPRESSIONS, NEGATIVE, UNREADABLE
 from emotions.faces.outline import LANDMARKS, STEPS_PER_BOX, STROKES, outline_in_pixels
 from emotions.features.shapes import SHAPES, describe
@@ -24,6 +24,7 @@ def vocabulary() -> dict[str, Any]:
         "expressions": EXPRESSIONS,
         "negative": NEGATIVE,
         "colours": COLOURS,
+        "added_colour": ADDED_COLOUR,
         "affect": dict(zip(EXPRESSIONS, rounded(AFFECT, 3), strict=True)),
         "sample_rate": SAMPLE_RATE,
         "landmarks": LANDMARKS,

@@ -177,6 +177,7 @@ class VocabularySerializer(serializers.Serializer):
     expressions = words()
     negative = words()
     colours = serializers.DictField(child=serializers.CharField())
+    added_colour = serializers.CharField(help_text="That of any expression that a model adds.")
     affect = serializers.DictField(child=numbers(2), help_text="The valence and arousal of each expression.")
     sample_rate = serializers.FloatField()
     landmarks = integers(help_text="The Face Mesh numbers of the points that a reading keeps, in order.")

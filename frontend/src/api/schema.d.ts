@@ -3403,6 +3403,8 @@ export interface components {
             colours: {
                 [key: string]: string;
             };
+            /** @description That of any expression that a model adds. */
+            added_colour: string;
             /** @description The valence and arousal of each expression. */
             affect: {
                 [key: string]: number[];

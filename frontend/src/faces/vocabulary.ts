@@ -1,8 +1,6 @@
 import { queryOptions, useSuspenseQuery } from "@tanstack/react-query";
 import { api, dataOf } from "@/api/client";
 
-const ADDED_EXPRESSION_COLOUR = "#8d6e63";
-
 /** Whether a face shows anything that deserves a label. */
 const isMarked = (expression: string) => !["neutral", "uncertain", "unreadable"].includes(expression);
 
@@ -14,7 +12,7 @@ async function fetchVocabulary() {
     ...vocabulary,
     /** Each landmark's place among a reading's points. */
     placeOf: Object.fromEntries(vocabulary.landmarks.map((landmark, place) => [landmark, place])),
-    colourOf: (expression: string) => vocabulary.colours[expression] ?? ADDED_EXPRESSION_COLOUR,
+    colourOf: (expression: string) => vocabulary.colours[expression] ?? vocabulary.added_colour,
     isNegative,
     isMarked,
     /** From the bottom up. Negative expressions lie lowest, where their rise is easiest to see. */

@@ -1,12 +1,10 @@
 import { expect, test } from "vitest";
+import examples from "./examples.json"; // the server's tests read them too
 import { elapsed, inputValue, moment, secondsSinceMidnight, setTimeZone } from "./format";
 
-test.each([
-  [0, "0:00.0"],
-  [0.6 - 1e-7, "0:00.6"],
-  [59.99, "0:59.9"],
-  [3723.4, "1:02:03.4"],
-])("%f seconds read %s", (seconds, text) => expect(elapsed(seconds, true)).toBe(text));
+test.each(examples as [number, string][])("%f seconds read %s", (seconds, text) =>
+  expect(elapsed(seconds, true)).toBe(text),
+);
 
 test("the camera's clock runs past midnight in its own zone", () => {
   setTimeZone("Europe/Kyiv");

@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 from skimage import data
 
-from benchmarks import reference
 from emotions.errors import InputError
 from emotions.faces import finder
 from emotions.faces.finder import FaceFinder
 from emotions.faces.mesh import boxes_of, places_of
 from emotions.faces.pose import face_front, pose_of
 from emotions.media.base import Frame
+from tests import reference
 from tests.footage import picture
 from tests.needs import need
 
@@ -32,7 +32,7 @@ def find(rgb):
 
 @pytest.mark.parametrize("degrees", [0, 20])
 def test_landmarks_match_the_mediapipe_package(portrait, tmp_path, degrees):
-    need(reference.PYTHON.exists(), "needs the mediapipe package: run `python -m benchmarks.reference`")
+    need(reference.PYTHON.exists(), "needs the mediapipe package: run `python -m tests.reference`")
     rgb = cv2.warpAffine(portrait, cv2.getRotationMatrix2D((224, 120), degrees, 1), (440, 300))
     cv2.imwrite(str(tmp_path / "face.png"), rgb[:, :, ::-1])
     stock = subprocess.run([reference.PYTHON, "-c", STOCK_MESH, tmp_path / "face.png"], capture_output=True, check=True)

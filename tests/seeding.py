@@ -1,4 +1,4 @@
-"""Made-up recordings in a running server's data folder, for benchmarks of the API and of the pages."""
+"""Made-up recordings in a running server's data folder, for tests and benchmarks."""
 
 import os
 import random
