@@ -18,6 +18,7 @@ class _Timing(NamedTuple):
     hold: float  # seconds for which each must then hold its expression
     alike: tuple[str, ...]  # the expressions that may make such a group on their own
     mixed: bool  # whether different ones may, if they are held longer and none may be surprise
+    extra: int = 0  # members beyond the group size
 
 
 # In a crowd a few people often turn at about the same time by chance, so the further apart their turns are, the more
@@ -26,13 +27,14 @@ LOOSELY_TOGETHER = 2.5
 _TIMINGS = (
     _Timing(0.75, 0.5, NEGATIVE, mixed=True),
     _Timing(1.45, 1.0, NEGATIVE, mixed=True),
-    _Timing(LOOSELY_TOGETHER, 2.0, NEGATIVE, mixed=False),
+    _Timing(LOOSELY_TOGETHER, 1.7, NEGATIVE, mixed=False),
     _Timing(4.5, 1.5, ("fear",), mixed=False),
+    _Timing(5.5, 1.3, NEGATIVE, mixed=False, extra=1),
 )
 _MIXED = 1.5  # times as long
 _USUAL_CROWD = 12  # faces; eight times as many must hold it twice as long, since chance has more to choose from
 _MOST_FROM_ONE = 1.45  # times its due, so that clear faces can make up for one faint one, but not for two
-FRESH = 6.0  # seconds for which a turn can start a group
+FRESH = 7.0  # seconds for which a turn can start a group
 _STRONG_ON_ARRIVAL, _STRONG_LATER = 1.5, 6.0  # seconds that a group must be strong, if it did not turn together
 
 # A few of many surprised or cheering faces always read as afraid or angry, so all who changed are taken together.
@@ -58,8 +60,10 @@ class GroupFinder:
                 alike = [(some, timing.hold) for some in _by_expression(together) if some[0].expression in timing.alike]
                 plain = [episode for episode in together if not episode.may_be_surprise]
                 for some, due in [(plain, timing.hold * _MIXED)] * timing.mixed + alike:
-                    for cluster in self._clusters(some):
-                        if self._has_held(cluster, due * patience) and not self._is_outshown(cluster, now):
+                    for cluster in self._clusters(some, timing.extra):
+                        if self._has_held(cluster, due * patience, timing.extra) and not self._is_outshown(
+                            cluster, now
+                        ):
                             yield cluster
 
     def staying_strong(self, episodes: Sequence[Episode], now: float) -> Iterator[list[Episode]]:
@@ -69,15 +73,16 @@ class GroupFinder:
         for some in (arrived if self._patience else strong, *_by_expression(lasting)):
             yield from (cluster for cluster in self._clusters(some) if not self._is_outshown(cluster, now))
 
-    def _clusters(self, episodes: Sequence[Episode]) -> list[list[Episode]]:
-        size = self._settings.group_size
+    def _clusters(self, episodes: Sequence[Episode], extra: int = 0) -> list[list[Episode]]:
+        size = self._settings.group_size + extra
         if len(episodes) < size:
             return []
         clusters = clusters_of(boxes_of(episodes), self._settings.reach)
         return [[episodes[index] for index in cluster] for cluster in clusters if len(cluster) >= size]
 
-    def _has_held(self, cluster: Sequence[Episode], due: float) -> bool:
-        return sum(min(episode.held, _MOST_FROM_ONE * due) for episode in cluster) >= due * self._settings.group_size
+    def _has_held(self, cluster: Sequence[Episode], due: float, extra: int) -> bool:
+        held = sum(min(episode.held, _MOST_FROM_ONE * due) for episode in cluster)
+        return held >= due * (self._settings.group_size + extra)
 
     def _is_outshown(self, cluster: Sequence[Episode], now: float) -> bool:
         """Whether what happened is better told as surprise, or as the neighbours' joy."""

@@ -112,6 +112,11 @@ def test_two_places_or_two_times_are_two_alerts():
     assert len(alerts_of([Actor(x, AFRAID | {20: "anger"}) for x in (1, 3, 5)], 25)) == 2
 
 
+def test_more_people_may_take_longer_to_turn():
+    one_by_one = [Actor(1 + 3 * n, {5 + 1.6 * n: "anger"}, sure=0.8) for n in range(4)]
+    assert (alerts_of(one_by_one[:3]), alerts_of(one_by_one)) == ([], [("group_shift", [1, 2, 3, 4])])
+
+
 def test_an_alert_that_never_ends_does_not_swallow_the_next_event():
     lasting, later = ([Actor(x, {t: "anger"}) for x in places] for t, places in ((5, (1, 3, 5)), (30, (7, 9, 11))))
     assert alerts_of(lasting + later, 35) == [("group_shift", [1, 2, 3]), ("group_shift", [4, 5, 6])]
