@@ -16,7 +16,7 @@ from emotions.expressions import EXPRESSIONS
 _JOINING = 4.0  # seconds after the last member, in which a neighbour can still join
 _SPREADING = 10.0  # and in which a whole group can; after that it has an alert of its own
 _JOINS_FROM = 0.75  # seconds before an alert's start
-_JOINER_HOLDS = 0.3  # seconds
+_JOINER_HOLDS, _UNLIKE_HOLDS = 0.7, 1.8  # seconds, with the alert's expression or another; talk flickers for less
 _SETTLING = 2.0  # seconds after raising in which an alert's expression and evidence may still change
 
 Find = Callable[[Sequence[Episode], float], Iterator[list[Episode]]]
@@ -90,7 +90,8 @@ class Alerts:
 
     def _may_join(self, flag: Flag, episode: Episode) -> bool:
         in_time = flag.kind == "high_intensity" or episode.onset >= flag.start - _JOINS_FROM
-        return in_time and _fits(episode, flag.kind) and episode.held >= _JOINER_HOLDS * self._thresholds.patience
+        due = _JOINER_HOLDS if episode.expression == flag.expression else _UNLIKE_HOLDS
+        return in_time and _fits(episode, flag.kind) and episode.held >= due * self._thresholds.patience
 
     def _beside(self, group: _Group, others: list[Episode]) -> list[Episode]:
         if not others:

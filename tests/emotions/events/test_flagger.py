@@ -112,6 +112,11 @@ def test_two_places_or_two_times_are_two_alerts():
     assert len(alerts_of([Actor(x, AFRAID | {20: "anger"}) for x in (1, 3, 5)], 25)) == 2
 
 
+def test_a_bystander_whose_face_flickers_does_not_join():
+    bystander = Actor(9, {6.5: "anger", 7.5: "neutral"})
+    assert alerts_of([*(Actor(x, AFRAID) for x in (1, 4, 7)), bystander]) == [("group_shift", [1, 2, 3])]
+
+
 def test_more_people_may_take_longer_to_turn():
     one_by_one = [Actor(1 + 3 * n, {5 + 1.6 * n: "anger"}, sure=0.8) for n in range(4)]
     assert (alerts_of(one_by_one[:3]), alerts_of(one_by_one)) == ([], [("group_shift", [1, 2, 3, 4])])
