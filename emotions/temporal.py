@@ -112,6 +112,7 @@ class TemporalReader:
 
         if steadiness < 1:
             state["rest_seconds"] = 0
+            state["quiet_from"][now <= state["quiet_from"]] = now + _QUIET  # an expression may be going on unseen
         if self._rest_label is not None:
             # With the full lean from the first frame on, so that a lasting expression never becomes the baseline.
             self._learn_rest(state, own, state["smoothed"] + steadiness * self._lean - lean, seconds)
@@ -137,7 +138,7 @@ class TemporalReader:
         known = self._tracks[np.isin(self._tracks["track"], tracks) | (now - self._tracks["read_at"] <= _FORGOTTEN)]
         numbers = np.setdiff1d(tracks, known["track"])
         new = np.zeros(len(numbers), known.dtype)
-        new["track"], new["read_at"], new["held"], new["quiet_from"] = numbers, now, -1, now
+        new["track"], new["read_at"], new["held"], new["quiet_from"] = numbers, now, -1, -np.inf
         self._tracks = np.concatenate([known, new])
         self._tracks = self._tracks[np.argsort(self._tracks["track"])]
         return np.searchsorted(self._tracks["track"], tracks)

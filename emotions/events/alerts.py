@@ -10,7 +10,7 @@ from emotions.events.flags import Evidence, Flag, FlagSettings, Kind, Member
 from emotions.events.groups import GroupFinder, boxes_of
 from emotions.events.history import History
 from emotions.events.ledger import Ledger, rounded
-from emotions.events.neighbours import are_near, box_around
+from emotions.events.neighbours import are_near, box_around, clusters_of
 from emotions.expressions import EXPRESSIONS
 
 _JOINING = 4.0  # seconds after the last member, in which a neighbour can still join
@@ -51,18 +51,22 @@ class Alerts:
             while len(free := self._free(episodes)) >= self._settings.group_size:
                 if not (cluster := next(find(free, now), None)):
                     break
-                self._raise(kind, cluster, now)
+                self._raise(kind, cluster, now, list(episodes.values()))
 
     def _free(self, episodes: Mapping[int, Episode]) -> list[Episode]:
         taken = self.members()
         return [episode for track, episode in episodes.items() if track not in taken and not episode.in_alert]
 
-    def _raise(self, kind: Kind, cluster: list[Episode], now: float) -> None:
+    def _raise(self, kind: Kind, cluster: list[Episode], now: float, others: list[Episode]) -> None:
         members = tuple(_member_of(episode, kind) for episode in cluster)
         expression = _commonest(cluster, members)
+        # In a large crowd, two corners may be sure before those between them are.
+        linked = next(
+            some for some in clusters_of(boxes_of(others), self._settings.reach) if others.index(cluster[0]) in some
+        )
         for group in self._groups:
             is_recent = max(episode.onset for episode in cluster) - group.grown_at <= _SPREADING
-            if is_recent and group.flag.expression == expression and self._beside(group, cluster):
+            if is_recent and group.flag.expression == expression and self._beside(group, [others[n] for n in linked]):
                 # The same event has spread. Those whom its evidence cannot describe are covered, but not named.
                 self._add(group, cluster, now)
                 return

@@ -61,9 +61,8 @@ class GroupFinder:
                 plain = [episode for episode in together if not episode.may_be_surprise]
                 for some, due in [(plain, timing.hold * _MIXED)] * timing.mixed + alike:
                     for cluster in self._clusters(some, timing.extra):
-                        if self._has_held(cluster, due * patience, timing.extra) and not self._is_outshown(
-                            cluster, now
-                        ):
+                        has_held = self._has_held(cluster, due * patience, timing.extra)
+                        if has_held and not self._is_outshown(cluster, now):
                             yield cluster
 
     def staying_strong(self, episodes: Sequence[Episode], now: float) -> Iterator[list[Episode]]:

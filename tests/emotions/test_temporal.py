@@ -51,9 +51,12 @@ def test_the_same_look_is_anger_in_one_person_and_rest_in_another():
     assert set(stern.names()) == {"neutral"}
 
 
-def test_someone_who_is_angry_from_the_first_frame_never_becomes_their_own_baseline():
+@pytest.mark.parametrize("glare", [0, 0.5])
+def test_someone_who_is_angry_from_the_first_frame_never_becomes_their_own_baseline(glare):
     talk = [(1, FAINT_ANGER + 1), (0.4, 3)] * 100  # with frames between that a photo would call plainly neutral
-    readings = read(frames_with(angry_by(*talk)))
+    frames = frames_with(angry_by(*talk))
+    frames.look[frames.t >= 30, 0] += glare
+    readings = read(frames)
     assert not readings.contributions[:, readings.parts.index("resting look")].any()
     assert readings.between(120, 140).names().count("anger") >= 90
 

@@ -117,6 +117,11 @@ def test_a_bystander_whose_face_flickers_does_not_join():
     assert alerts_of([*(Actor(x, AFRAID) for x in (1, 4, 7)), bystander]) == [("group_shift", [1, 2, 3])]
 
 
+def test_a_crowd_whose_corners_turn_first_is_one_alert():
+    corners = [Actor(x, {5: "fear"}) for x in (1, 2, 3, 15, 16, 17)]
+    assert len(alerts_of([*corners, *(Actor(x, {5.4: "fear"}) for x in (7, 11))])) == 1
+
+
 def test_more_people_may_take_longer_to_turn():
     one_by_one = [Actor(1 + 3 * n, {5 + 1.6 * n: "anger"}, sure=0.8) for n in range(4)]
     assert (alerts_of(one_by_one[:3]), alerts_of(one_by_one)) == ([], [("group_shift", [1, 2, 3, 4])])
