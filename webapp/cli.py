@@ -7,9 +7,9 @@ from emotions.commands.evaluate import evaluate
 from emotions.commands.markers import markers
 from emotions.commands.train import train
 from webapp import __version__
-from webapp.backup.commands import backup, restore
-from webapp.server.commands import health, serve, web, worker
-from webapp.server.startup import open_data_folder
+from webapp.ops.backup.commands import backup, restore
+from webapp.ops.server.commands import health, serve, web, worker
+from webapp.ops.server.startup import open_data_folder
 
 
 @click.group(commands=[analyze, train, evaluate, markers, serve, web, worker, health, backup, restore])

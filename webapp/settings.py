@@ -6,8 +6,8 @@ from urllib.parse import urlsplit
 
 from django.conf import global_settings
 
-from webapp import shape
-from webapp.environment import SCRATCH, data_folder, hosts, public_url, secret_key, time_zone, whole_number
+from webapp.core import deployment
+from webapp.core.environment import SCRATCH, data_folder, hosts, public_url, secret_key, time_zone, whole_number
 
 DATA_DIR = data_folder()
 UPLOADS_DIR = DATA_DIR / "uploads"
@@ -36,41 +36,43 @@ INSTALLED_APPS = [
     "rest_framework",
     "django_filters",
     "drf_spectacular",
+    # A label names an app's tables, in databases and in backups, so some differ from the name of their package.
+    "webapp.core.events",
+    "webapp.core.jobs",
+    "webapp.core.machines",
     "webapp.accounts",
-    "webapp.alerts",
-    "webapp.api",
-    "webapp.jobs",
-    "webapp.lab",
-    "webapp.live",
-    "webapp.privacy",
-    "webapp.recordings",
+    "webapp.footage.sources",
+    "webapp.footage.recordings",
+    "webapp.footage.privacy",
+    "webapp.footage.uploads",
+    "webapp.footage.idempotency",
+    "webapp.analysis",
     "webapp.review",
-    "webapp.sources",
-    "webapp.system",
-    "webapp.updates",
-    "webapp.uploads",
+    "webapp.cameras",
+    "webapp.lab",
+    "webapp.notifications",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "webapp.server.pages.content_security_policy",
+    "webapp.ops.server.pages.content_security_policy",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "webapp.privacy.middleware.audit_log",
-    "webapp.server.outages.AnswerOutages",
+    "webapp.accounts.auditing.audit_log",
+    "webapp.ops.server.outage_replies.AnswerOutages",
 ]
 ROOT_URLCONF = "webapp.urls"
-ASGI_APPLICATION = "webapp.asgi.application"
+ASGI_APPLICATION = "webapp.ops.server.asgi.application"
 APPEND_SLASH = False
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-DATABASES = {"default": shape.database(DATA_DIR)}
-STORAGES = {"default": shape.files(), "staticfiles": global_settings.STORAGES["staticfiles"]}
+DATABASES = {"default": deployment.database(DATA_DIR)}
+STORAGES = {"default": deployment.files(), "staticfiles": global_settings.STORAGES["staticfiles"]}
 
 BROKER_FILE = DATA_DIR / "broker.sqlite3"
-REDIS_URL = shape.redis_url()
+REDIS_URL = deployment.redis_url()
 
 MEDIA_ROOT = DATA_DIR / "files"
 FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.TemporaryFileUploadHandler"]
@@ -105,17 +107,17 @@ REST_FRAMEWORK = {
     ],
     "DEFAULT_PERMISSION_CLASSES": ["webapp.accounts.access.HasRole"],
     "DEFAULT_PARSER_CLASSES": [
-        "webapp.api.parsing.JSONParser",
+        "webapp.core.api.parsing.JSONParser",
         "rest_framework.parsers.FormParser",
         "rest_framework.parsers.MultiPartParser",
     ],
-    "DEFAULT_RENDERER_CLASSES": ["webapp.api.rendering.JSONRenderer"],
-    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "webapp.api.downloads.IgnoreAcceptHeader",
+    "DEFAULT_RENDERER_CLASSES": ["webapp.core.api.rendering.JSONRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "webapp.core.api.downloads.IgnoreAcceptHeader",
     "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
-    "DEFAULT_PAGINATION_CLASS": "webapp.api.paging.Pages",
-    "DEFAULT_SCHEMA_CLASS": "webapp.api.schema.Schema",
-    "DEFAULT_THROTTLE_CLASSES": ["webapp.api.limits.CallerLimit"],
-    "EXCEPTION_HANDLER": "webapp.api.errors.answer_exception",
+    "DEFAULT_PAGINATION_CLASS": "webapp.core.api.paging.Pages",
+    "DEFAULT_SCHEMA_CLASS": "webapp.core.api.schema.Schema",
+    "DEFAULT_THROTTLE_CLASSES": ["webapp.accounts.limits.CallerLimit"],
+    "EXCEPTION_HANDLER": "webapp.core.api.errors.answer_exception",
     "NUM_PROXIES": 0,  # uvicorn has already applied the headers of the proxies that it trusts
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
 }
@@ -128,24 +130,24 @@ SPECTACULAR_SETTINGS = {
     "COMPONENT_SPLIT_REQUEST": True,
     "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
     "ENUM_NAME_OVERRIDES": {
-        "TargetKind": "webapp.alerts.models.TargetKind",
-        "Topic": "webapp.alerts.models.Topic",
-        "PictureChoice": "webapp.alerts.models.PictureChoice",
-        "DeliveryStatus": "webapp.alerts.models.DeliveryStatus",
+        "TargetKind": "webapp.notifications.models.TargetKind",
+        "Topic": "webapp.notifications.models.Topic",
+        "PictureChoice": "webapp.notifications.models.PictureChoice",
+        "DeliveryStatus": "webapp.notifications.models.DeliveryStatus",
         "Role": "webapp.accounts.models.Role",
-        "RecordingStatus": "webapp.recordings.models.Status",
-        "MediaKind": "webapp.recordings.models.MediaKind",
-        "Playback": "webapp.recordings.models.Playback",
-        "CameraState": "webapp.live.models.CameraState",
-        "CoverageLevel": "webapp.api.coverage.LEVELS",
-        "FlagKind": "webapp.review.models.FlagKind",
-        "FlagStatus": "webapp.review.models.FlagStatus",
-        "AuditAction": "webapp.privacy.models.Action",
+        "RecordingStatus": "webapp.footage.recordings.models.Status",
+        "MediaKind": "webapp.footage.recordings.models.MediaKind",
+        "Playback": "webapp.footage.recordings.models.Playback",
+        "CameraState": "webapp.cameras.models.CameraState",
+        "CoverageLevel": "webapp.analysis.serializers.LEVELS",
+        "FlagKind": "webapp.analysis.models.FlagKind",
+        "FlagStatus": "webapp.analysis.models.FlagStatus",
+        "AuditAction": "webapp.accounts.models.Action",
     },
     "POSTPROCESSING_HOOKS": [
         "drf_spectacular.hooks.postprocess_schema_enums",
-        "webapp.updates.messages.add_to_schema",
-        "webapp.api.schema.add_overview",
+        "webapp.review.updates.messages.add_to_schema",
+        "webapp.core.api.schema.add_overview",
     ],
 }
 

@@ -1,28 +1,29 @@
 from django.urls import include, path, re_path
 from drf_spectacular.views import SpectacularJSONAPIView
 
-from webapp.api import errors
-from webapp.server import pages
-from webapp.system import readiness
+from webapp.core.api import errors
+from webapp.ops.server import pages
+from webapp.ops.system import readiness
 
-APPS = (
+PACKAGES = (
+    "core.api",
     "accounts",
-    "sources",
-    "recordings",
-    "uploads",
-    "results",
+    "footage.uploads",
+    "analysis",
     "review",
+    "review.library",
+    "review.results",
+    "review.retention",
+    "cameras",
+    "cameras.sources",
     "exports",
     "lab",
-    "live",
-    "alerts",
-    "api",
-    "privacy",
-    "system",
+    "notifications",
+    "ops.system",
 )
 
 urlpatterns = [
-    *(path("api/v1/", include(f"webapp.{app}.urls")) for app in APPS),
+    *(path("api/v1/", include(f"webapp.{package}.urls")) for package in PACKAGES),
     path("api/v1/schema/", SpectacularJSONAPIView.as_view()),
     path("healthz", pages.health),
     path("readyz", readiness.ready),

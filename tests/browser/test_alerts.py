@@ -23,7 +23,9 @@ SPY = """
     };
 """
 SILENCE = """
-from django.utils import timezone; from webapp.alerts import outbox; from webapp.sources.models import Source
+from django.utils import timezone
+from webapp.notifications import outbox
+from webapp.footage.sources.models import Source
 outbox.camera_silent(Source.objects.first(), timezone.now())
 """
 

@@ -17,7 +17,7 @@ import numpy as np
 from tests.server import ADMIN
 from tests.services import EMBEDDED
 from webapp import __version__
-from webapp.server.startup import open_data_folder
+from webapp.ops.server.startup import open_data_folder
 
 FOLDERS = Path(__file__).with_name("data-folders")
 MEASURES = ("outline", "pose", "shapes", "contributions")
@@ -40,7 +40,7 @@ def fill(folder):
     from tests.footage import write_clip
     from tests.webapp import calls, lab_calls
     from webapp.accounts.models import ApiKey, User
-    from webapp.alerts.models import Rule, Target
+    from webapp.notifications.models import Rule, Target
 
     key = ApiKey.issue("fixture", "admin")
     User.objects.create_superuser(**ADMIN)
@@ -82,7 +82,7 @@ def main(folder):
     open_data_folder()
     from django.db import connection
 
-    from webapp.backup.writing import write
+    from webapp.ops.backup.writing import write
 
     (folder / "expected.json").write_text(json.dumps(fill(folder)))
     with (folder / "backup.zip").open("wb") as file:

@@ -76,7 +76,9 @@ def test_an_upload_goes_on_through_another_web_server_and_its_deletion_reaches_e
     server.api.delete(f"recordings/{recording}/").raise_for_status()
     other.stop()
     for folder in folders:  # as each launcher does once a minute
-        in_django(server, "from webapp.server import housekeeping as h; h.drop_stale_copies()", MIEN_DATA_DIR=folder)
+        in_django(
+            server, "from webapp.ops.server import housekeeping as h; h.drop_stale_copies()", MIEN_DATA_DIR=folder
+        )
     assert copies() == set()
 
 
@@ -120,13 +122,13 @@ def test_half_a_server_needs_the_shared_services(tmp_path):
 
 
 def in_django(server, code, **environment):
-    command = [sys.executable, "-c", f"from webapp.server.startup import set_up_django; set_up_django(); {code}"]
+    command = [sys.executable, "-c", f"from webapp.ops.server.startup import set_up_django; set_up_django(); {code}"]
     done = subprocess.run(command, env=server.environment | environment, capture_output=True, text=True, check=False)
     return done.stdout.strip() or done.stderr
 
 
 def test_the_parts_of_an_upload_that_a_crash_cut_off_are_dropped_when_old(server):
-    code = """from datetime import timedelta; from webapp.storage import bucket
+    code = """from datetime import timedelta; from webapp.core.storage import bucket
 store = bucket().bucket
 store.Object("recordings/cut/original").initiate_multipart_upload().Part(1).upload(Body=b"footage")
 for age in (3600, -3600):
@@ -142,7 +144,7 @@ def test_the_broker_checks_the_certificate_of_redis(tmp_path):
     options = f"--bind {services.HOST} --port 0 --tls-port {port} --tls-auth-clients no".split()
     command = [services.program("redis-server"), *options, "--tls-cert-file", certificate, "--tls-key-file", key]
     server = Server(tmp_path, scaled=False, REDIS_URL=f"rediss://{services.HOST}:{port}/0")
-    wake = "from webapp.jobs.celery import wake; assert wake('quick'); print('woken')"
+    wake = "from webapp.core.jobs.celery import wake; assert wake('quick'); print('woken')"
     with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.DEVNULL) as redis:
         try:
             wait_for(lambda: in_django(server, wake, SSL_CERT_FILE=str(certificate)) == "woken", "Redis", 60)

@@ -34,7 +34,7 @@ def pytest_unconfigure():
 
 @pytest.fixture(scope="session", autouse=True)
 def bucket():
-    from webapp.server.housekeeping import create_bucket
+    from webapp.ops.server.housekeeping import create_bucket
 
     create_bucket()
 
@@ -84,8 +84,8 @@ def alert(recording):
 @pytest.fixture
 def run_jobs(db):
     """Does what the workers would."""
-    from webapp.jobs.models import Lane
-    from webapp.jobs.running import claims, run
+    from webapp.core.jobs.models import Lane
+    from webapp.core.jobs.running import claims, run
 
     return lambda: [run(claim) for claim in claims(Lane.values)]
 

@@ -18,11 +18,11 @@ from emotions.media.files import open_media
 from tests.scripts import overshoot, scores_for
 from webapp.analysis import opening, reasoning, scheduling
 from webapp.analysis.classifier import default_model
-from webapp.jobs.models import Job
-from webapp.jobs.running import Claim
-from webapp.recordings import library
-from webapp.sources.models import Source
-from webapp.storage import scratch_file
+from webapp.core.jobs.models import Job
+from webapp.core.jobs.running import Claim
+from webapp.core.storage import scratch_file
+from webapp.footage import library
+from webapp.footage.sources.models import Source
 
 BACKGROUND = (200, 0, 200)  # no drawing uses it, so it shows whether a picture holds pixels from the footage
 FACE, SPACING, PER_ROW = 48, 120, 10

@@ -7,11 +7,11 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from tests.labelled_faces import labelled_faces
 from tests.webapp.calls import API, get
-from webapp.jobs.models import Lane
-from webapp.jobs.running import claims, run
+from webapp.core.jobs.models import Lane
+from webapp.core.jobs.running import claims, run
+from webapp.footage.sources.models import Source
 from webapp.lab.examples import example_of
 from webapp.lab.models import Example
-from webapp.sources.models import Source
 
 
 def first_source():

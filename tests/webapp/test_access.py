@@ -15,11 +15,11 @@ from websockets.exceptions import ConnectionClosed
 from tests.webapp.calls import API, PIECE, TUS, begin_upload, get, listed
 from tests.webapp.lab_calls import assign, made, post, store_examples, suggested_lines
 from tests.webapp.test_sockets import close_code, read_until
-from webapp import asgi
 from webapp.accounts.models import Role
-from webapp.live.models import Camera
+from webapp.cameras.models import Camera
+from webapp.footage.sources.models import Source
+from webapp.ops.server import asgi
 from webapp.review import corrections
-from webapp.sources.models import Source
 
 OPEN = {"GET session/", "POST session/", "DELETE session/", "POST setup/"}
 OUTSIDE_THE_API = {"healthz", "readyz", "^(?!api/|static/)"}  # the last is the front end, which holds no data

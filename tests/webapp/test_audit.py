@@ -1,13 +1,14 @@
 import csv
 
 import pytest
+from drf_spectacular.generators import SchemaGenerator
 from rest_framework.test import APIClient
 
 from tests.webapp.calls import API, download, get, listed, upload, upload_resumably
 from tests.webapp.lab_calls import post, store_examples, suggested_lines
-from webapp.accounts.models import User
-from webapp.privacy import audit, middleware, views
-from webapp.privacy.models import Entry
+from webapp.accounts import audit, audit_views, auditing
+from webapp.accounts.access import HasRole
+from webapp.accounts.models import Entry, User
 
 PASSWORD = "a long enough phrase"
 
@@ -110,7 +111,7 @@ def test_the_log_holds_no_secret(api, settings):
     [({"search": "ВОРОТА admin"}, 1), ({"action": "added"}, 3), ({"before": "2020-01-01"}, 0), ({"recording": 1}, 0)],
 )
 def test_the_log_is_filtered_alike_as_a_list_and_as_a_table(api, monkeypatch, filters, found):
-    monkeypatch.setattr(views, "ROWS_AT_ONCE", 2)
+    monkeypatch.setattr(audit_views, "ROWS_AT_ONCE", 2)
     for name in ("Ворота", "=1+1", "Hall"):
         api.post(f"{API}/sources/", {"name": name})
     entries = get(api, "audit/", **filters)["results"]
@@ -131,8 +132,32 @@ def test_a_change_whose_entry_a_crash_prevents_is_in_the_log_all_the_same(api, r
     def crash(*_):
         raise SystemExit
 
-    monkeypatch.setattr(middleware, "note_writing", crash)
+    monkeypatch.setattr(auditing, "note_writing", crash)
     path = f"{API}/recordings/{recording.pk}/"
     with pytest.raises(SystemExit):
         api.patch(path, {"name": "east.mp4"})
     assert list(Entry.objects.values_list("actor", "action", "detail")) == [("admin (key)", "began", f"PATCH {path}")]
+
+
+def test_every_view_that_changes_something_or_gives_a_file_declares_its_entry():
+    """Signing in and out is entered by Django's signals."""
+    generator = SchemaGenerator()
+    paths = generator.get_schema(public=True)["paths"]
+    undeclared = set()
+    for path, _, method, view in generator._get_paths_and_endpoints():
+        replies = paths.get(path.replace("{pk}", "{id}"), {}).get(method.lower(), {}).get("responses", {})
+        gives_file = "'binary'" in str(replies.get("200"))
+        if (method != "GET" or gives_file) and not (isinstance(view, auditing.AuditedView) and method in view.audited):
+            undeclared.add(f"{method} {path.removeprefix(API)}")
+    assert undeclared == {"POST /session/", "DELETE /session/", "POST /setup/"}
+
+
+def test_checking_a_permission_writes_nothing(db, rf):
+    request = rf.post(f"{API}/sources/")
+    request.user = User.objects.create_superuser("chief", PASSWORD)
+    token = audit.visit.set(audit.Visit(request))
+    try:
+        assert HasRole().has_permission(request, None)
+    finally:
+        audit.visit.reset(token)
+    assert log() == []

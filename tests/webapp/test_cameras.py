@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.webapp.calls import API, get
-from webapp.jobs.models import Job
-from webapp.live import addresses
-from webapp.live.models import Camera
+from webapp.cameras import addresses
+from webapp.cameras.models import Camera
+from webapp.core.jobs.models import Job
 
 URL = "rtsp://guard:s3cret@127.0.0.1:9/main"
 

@@ -5,10 +5,9 @@ from pypdfium2 import PdfDocument
 
 from tests.webapp.calls import API, download, get, listed
 from tests.webapp.crowd import store_crowd
-from webapp.analysis import coverage
-from webapp.jobs.models import Job
-from webapp.recordings import chunks
-from webapp.recordings.models import Analysis, Chunk
+from webapp.analysis import chunks, coverage
+from webapp.core.jobs.models import Job
+from webapp.footage.recordings.models import Analysis, Chunk
 
 
 def test_a_recording_says_what_could_be_read_and_follows_the_settings(api, run_jobs):

@@ -4,10 +4,10 @@ from django.utils.timezone import now
 
 from tests.webapp.calls import API, upload
 from webapp.accounts.models import User
-from webapp.sources.models import Source
-from webapp.updates import announce
-from webapp.updates.feeds import RecordingFeed, WorkspaceFeed
-from webapp.updates.models import Event
+from webapp.core.events.models import Event
+from webapp.footage import announce
+from webapp.footage.sources.models import Source
+from webapp.review.updates.feeds import RecordingFeed, WorkspaceFeed
 
 
 def test_a_workspace_socket_tells_only_of_the_callers_sources(api, photo):

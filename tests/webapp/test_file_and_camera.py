@@ -7,9 +7,9 @@ from emotions.inference import SAMPLE_RATE
 from emotions.media.files import open_media
 from emotions.media.streams import LiveFrame
 from emotions.readings import Readings
-from webapp.live.cameras import origin_of
-from webapp.live.watch import Watch
-from webapp.sources.models import Source
+from webapp.cameras.cameras import origin_of
+from webapp.cameras.watch import Watch
+from webapp.footage.sources.models import Source
 
 
 def test_a_file_and_a_camera_give_the_same_labels_and_flags(shared, api):

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from emotions.events import flags as engine
 from tests.webapp.calls import API, get, listed
 from tests.webapp.crowd import FRIGHT, QUARREL, analyse_as_scripted, claim_analysis
-from webapp.review.flagging import pair_up
-from webapp.review.models import Flag
+from webapp.analysis.flagging import pair_up
+from webapp.analysis.models import Flag
 
 
 def queue(api):

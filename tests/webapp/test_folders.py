@@ -6,10 +6,10 @@ from django.conf import settings as configured
 
 from tests.footage import write_clip
 from tests.webapp.calls import API, get, listed
-from webapp.jobs.models import Lane
-from webapp.jobs.running import claim_next
-from webapp.live import folders
-from webapp.sources.models import Source
+from webapp.cameras import folders
+from webapp.core.jobs.models import Lane
+from webapp.core.jobs.running import claim_next
+from webapp.footage.sources.models import Source
 
 
 @pytest.fixture(scope="module")

@@ -8,13 +8,13 @@ from django.utils import timezone
 
 from tests.webapp.calls import API, get, listed, upload
 from tests.webapp.crowd import FRIGHT, claim_analysis, scripted_chunk
-from webapp import storage
 from webapp.analysis import opening, reasoning
-from webapp.jobs import queueing, running, sharing
-from webapp.jobs.models import Job, Lane
-from webapp.live import leases
-from webapp.server import child
-from webapp.system import machines
+from webapp.cameras import leases
+from webapp.core import storage
+from webapp.core.jobs import queueing, running, sharing
+from webapp.core.jobs.models import Job, Lane
+from webapp.ops.server import child
+from webapp.ops.system import machines
 
 
 def fall_silent():

@@ -19,16 +19,15 @@ from emotions.media.packets import Packet
 from emotions.media.streams import LiveFrame
 from tests.scripts import VIDEO, Actor, perform, without_lag
 from tests.webapp.calls import API, download, get, listed
-from webapp.alerts.models import Delivery
-from webapp.jobs import queueing
-from webapp.jobs.models import Job
-from webapp.live import patience
-from webapp.live.cameras import origin_of
-from webapp.live.models import KeptPacket
-from webapp.live.watch import Watch
-from webapp.recordings.models import Recording
-from webapp.sources.models import Source
-from webapp.storage import local_path
+from webapp.cameras import patience
+from webapp.cameras.cameras import origin_of
+from webapp.cameras.watch import Watch
+from webapp.core.jobs import queueing
+from webapp.core.jobs.models import Job
+from webapp.core.storage import local_path
+from webapp.footage.recordings.models import KeptPacket, Recording
+from webapp.footage.sources.models import Source
+from webapp.notifications.models import Delivery
 
 
 def group(changes, x=1):

@@ -8,8 +8,8 @@ from rest_framework.test import APIClient
 from tests.webapp.calls import get, listed
 from tests.webapp.lab_calls import as_file, assign, made, post, store_examples, suggested_lines, zip_of
 from tests.webapp.test_schema import as_json_schema
+from webapp.footage.sources.models import Source
 from webapp.lab.models import Example
-from webapp.sources.models import Source
 
 
 @pytest.fixture(scope="module")

@@ -18,10 +18,11 @@ from tests.webapp.lab_calls import (
     work,
 )
 from webapp.analysis import classifier
-from webapp.lab.models import Example, ModelVersion
+from webapp.analysis.models import ModelVersion
+from webapp.footage.recordings.models import Recording
+from webapp.footage.sources.models import Source
+from webapp.lab.models import Example
 from webapp.lab.removal import Loss, loss_of_deleting
-from webapp.recordings.models import Recording
-from webapp.sources.models import Source
 
 
 def source_model(api):

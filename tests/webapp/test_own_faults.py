@@ -7,12 +7,12 @@ import pytest
 
 from tests.footage import encode, picture, write_clip
 from tests.webapp.calls import API, get, upload
-from webapp.jobs import running
-from webapp.jobs.models import Lane
+from webapp.cameras import folders
+from webapp.cameras.models import WatchedFolder
+from webapp.core.jobs import running
+from webapp.core.jobs.models import Lane
+from webapp.footage.sources.models import Source
 from webapp.lab import archives
-from webapp.live import folders
-from webapp.live.models import WatchedFolder
-from webapp.sources.models import Source
 
 
 def break_(monkeypatch, name, kind):

@@ -13,7 +13,7 @@ from tests.server import ROOT
 from tests.webapp.calls import API, get, listed
 from webapp.accounts import passwords
 from webapp.accounts.models import ApiKey, PasswordTry, User
-from webapp.sources.models import Source
+from webapp.footage.sources.models import Source
 
 PASSWORD, OTHER_PASSWORD = "a long enough phrase", " ще одна довга фраза "
 

@@ -14,13 +14,14 @@ from tests.footage import picture, three_people
 from tests.webapp.calls import API, download, get, listed, upload, upload_resumably
 from tests.webapp.crowd import store_crowd
 from tests.webapp.lab_calls import made, post, store_examples
-from webapp.alerts.models import Rule, Target
-from webapp.privacy import models, retention
-from webapp.recordings import orphans
-from webapp.recordings.models import Recording
-from webapp.review.models import Flag
-from webapp.sources.models import Source
-from webapp.storage import names_in
+from webapp.analysis.models import Flag
+from webapp.core.storage import names_in
+from webapp.footage import retention
+from webapp.footage.privacy import models
+from webapp.footage.recordings import orphans
+from webapp.footage.recordings.models import Recording
+from webapp.footage.sources.models import Source
+from webapp.notifications.models import Rule, Target
 
 
 @pytest.fixture

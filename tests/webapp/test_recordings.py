@@ -6,9 +6,9 @@ from django.apps import apps
 
 from tests.webapp.calls import API, get, listed, upload
 from tests.webapp.crowd import store_crowd
-from webapp.jobs.models import Job
-from webapp.sources.models import Source
-from webapp.storage import names_in
+from webapp.core.jobs.models import Job
+from webapp.core.storage import names_in
+from webapp.footage.sources.models import Source
 
 
 def names(api, **filters):

@@ -3,7 +3,7 @@ import pytest
 
 from tests.webapp.calls import API, get, picture, share_of_footage
 from tests.webapp.crowd import analyse_as_scripted, claim_analysis
-from webapp.results import flag_pictures, pictures, timelines
+from webapp.review.results import flag_pictures, pictures, timelines
 
 
 @pytest.mark.parametrize(("buckets", "step"), [(600, 0.2), (50, 0.4), (20, 1), (10, 2)])

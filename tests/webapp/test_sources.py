@@ -3,7 +3,7 @@ import pytest
 from tests.webapp.calls import API, get, listed
 from tests.webapp.crowd import analyse_as_scripted, claim_analysis
 from webapp.analysis import reasoning
-from webapp.storage import local_path
+from webapp.core.storage import local_path
 
 LEFT_THIRD = [[0, 0], [0.31, 0], [0.31, 1], [0, 1]]
 

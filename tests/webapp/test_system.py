@@ -4,10 +4,10 @@ from django.utils import timezone
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.webapp.calls import get, upload
-from webapp.live.models import Camera
-from webapp.sources.models import Source
-from webapp.system import machines
-from webapp.system.models import Machine
+from webapp.cameras.models import Camera
+from webapp.core.machines.models import Machine
+from webapp.footage.sources.models import Source
+from webapp.ops.system import machines
 
 
 def samples_in(text):

@@ -21,9 +21,9 @@ from tests.webapp.calls import (
     tus_headers,
     upload_resumably,
 )
-from webapp.uploads import receiving
-from webapp.uploads.models import Upload
-from webapp.uploads.serializers import parse_metadata
+from webapp.footage.uploads import receiving
+from webapp.footage.uploads.models import Upload
+from webapp.footage.uploads.serializers import parse_metadata
 
 
 def photo_taken(at, colour):

@@ -1,1 +1,1 @@
-"""People, API keys, and what each may see and do."""
+"""People, API keys, what each may see and do, and the audit log of what they did."""

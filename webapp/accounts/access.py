@@ -4,11 +4,12 @@ from typing import Any, TypeVar
 
 from django.db.models import Model, QuerySet
 from django.shortcuts import get_object_or_404
+from rest_framework import serializers
 from rest_framework.permissions import SAFE_METHODS, BasePermission
 from rest_framework.request import Request
 
+from webapp.accounts import audit
 from webapp.accounts.models import Rights, Role
-from webapp.privacy import audit
 
 M = TypeVar("M", bound=Model)
 ADMIN_ONLY = dict.fromkeys(("GET", "POST", "PUT", "PATCH", "DELETE"), Role.ADMIN)
@@ -42,12 +43,16 @@ class HasRole(BasePermission):
         # HEAD runs the code of GET, and OPTIONS describes it.
         role = getattr(view, "roles", {}).get("GET" if request.method in SAFE_METHODS else request.method, usual)
         self.message = f"This needs the {role} role."
-        allowed = has_role(request.user, role)
-        if allowed and request.method not in SAFE_METHODS:
-            audit.begin(request.user, view)
-        return allowed
+        return has_role(request.user, role)
 
-    def has_object_permission(self, request: Request, view: Any, row: Model) -> bool:
-        """A generic view's queryset has narrowed the rows already."""
-        audit.concerns(row)
-        return True
+
+class VisibleRowField(serializers.PrimaryKeyRelatedField):
+    """The id of a row that the caller may see."""
+
+    queryset: QuerySet
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(pk_field=serializers.IntegerField(), **options)
+
+    def get_queryset(self) -> QuerySet:
+        return visible(self.context["request"].user, self.queryset.all())

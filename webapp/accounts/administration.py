@@ -11,9 +11,10 @@ from rest_framework.exceptions import ValidationError
 
 from webapp.accounts import passwords
 from webapp.accounts.access import ADMIN_ONLY
+from webapp.accounts.auditing import ADDING, EDITING, AuditedView
 from webapp.accounts.models import ApiKey, Role, User, digest_of, new_secret
 from webapp.accounts.serializers import KeySerializer, NewKeySerializer, PersonSerializer
-from webapp.api.errors import conflict
+from webapp.core.api.errors import conflict
 
 
 @contextmanager
@@ -31,7 +32,7 @@ def keeping_an_administrator() -> Iterator[None]:
             raise conflict(advice)
 
 
-class People(generics.GenericAPIView):
+class People(AuditedView, generics.GenericAPIView):
     queryset = User.objects.prefetch_related("sources").order_by("pk")
     serializer_class = PersonSerializer
     roles = ADMIN_ONLY
@@ -39,6 +40,8 @@ class People(generics.GenericAPIView):
 
 class PersonList(People, generics.ListCreateAPIView):
     """The people who can sign in."""
+
+    audited = ADDING
 
     def perform_create(self, serializer: Any) -> None:
         try:
@@ -52,6 +55,7 @@ class PersonDetail(People, generics.RetrieveUpdateDestroyAPIView):
     """A person. New rights apply at once, and a new password signs them out. The last administrator stays."""
 
     http_method_names = ["get", "patch", "delete"]
+    audited = EDITING
 
     def perform_update(self, serializer: Any) -> None:
         with keeping_an_administrator():
@@ -66,7 +70,7 @@ class PersonDetail(People, generics.RetrieveUpdateDestroyAPIView):
             person.delete()
 
 
-class Keys(generics.GenericAPIView):
+class Keys(AuditedView, generics.GenericAPIView):
     queryset = ApiKey.objects.prefetch_related("sources").order_by("-pk")
     serializer_class = KeySerializer
     roles = ADMIN_ONLY
@@ -75,6 +79,8 @@ class Keys(generics.GenericAPIView):
 @extend_schema_view(post=extend_schema(request=KeySerializer, responses={201: NewKeySerializer}))
 class KeyList(Keys, generics.ListCreateAPIView):
     """API keys, newest first. Only the reply that makes a key holds its secret."""
+
+    audited = ADDING
 
     def get_serializer_class(self) -> type[KeySerializer]:
         return NewKeySerializer if self.request.method == "POST" else KeySerializer
@@ -89,6 +95,7 @@ class KeyDetail(Keys, generics.RetrieveUpdateDestroyAPIView):
     """An API key. Deleting it revokes it at once."""
 
     http_method_names = ["get", "patch", "delete"]
+    audited = EDITING
 
     @transaction.atomic
     def perform_update(self, serializer: Any) -> None:

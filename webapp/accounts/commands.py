@@ -7,10 +7,8 @@ from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
-from webapp.accounts import passwords
-from webapp.accounts.models import ApiKey, User
-from webapp.privacy import audit
-from webapp.privacy.models import Action
+from webapp.accounts import audit, passwords
+from webapp.accounts.models import Action, ApiKey, User
 
 ACTOR = "Mien (command line)"
 

@@ -104,3 +104,36 @@ class PasswordTry(models.Model):
     address = models.CharField(max_length=64)
     name_digest = models.CharField(max_length=64)
     at = models.DateTimeField(default=timezone.now, db_index=True)
+
+
+class Action(models.TextChoices):
+    VIEWED = "viewed"
+    EXPORTED = "exported"
+    JUDGED = "judged"
+    ADDED = "added"
+    CHANGED = "changed"
+    DELETED = "deleted"
+    RAN = "ran"
+    BEGAN = "began"  # a change that is under way, or that a crash cut short
+    SIGNED_IN = "signed_in"
+    SIGNED_OUT = "signed_out"
+    WRONG_PASSWORD = "wrong_password"
+
+
+class Entry(models.Model):
+    """A line of the audit log. It holds names and ids, not references, and so outlives what it speaks of."""
+
+    at = models.DateTimeField(default=timezone.now, db_index=True)
+    actor = models.CharField(max_length=150)
+    address = models.CharField(max_length=64, help_text="Where the request came from.")
+    action = models.CharField(max_length=16, choices=Action)
+    kind = models.CharField(max_length=64, help_text="Of the subject, such as `recording`, `source` or `key`.")
+    subject = models.CharField(max_length=255, help_text="Its name at that time.")
+    subject_id = models.CharField(max_length=64)
+    detail = models.CharField(max_length=1000)
+    searchable_text = models.TextField()
+    fold = models.CharField(max_length=200, null=True, unique=True, help_text="Entries that share it are stored once.")
+
+    class Meta:
+        app_label = "privacy"
+        indexes = [models.Index(fields=["kind", "subject_id"])]

@@ -8,8 +8,8 @@ from django.utils import timezone
 from rest_framework.exceptions import Throttled
 from rest_framework.request import Request
 
+from webapp.accounts import audit
 from webapp.accounts.models import PasswordTry, User, digest_of
-from webapp.privacy import audit
 
 PAUSE_MINUTES = 5
 TRIES_OF_PAIR, TRIES_OF_ADDRESS, TRIES_OF_NAME = 10, 50, 100

@@ -6,9 +6,9 @@ from django.contrib.auth.password_validation import validate_password
 from django.utils import timezone
 from rest_framework import serializers
 
-from webapp.accounts.models import ApiKey, Role, User
-from webapp.api.fields import OptionalBooleanField
-from webapp.sources.serializers import SourceField
+from webapp.accounts.access import VisibleRowField
+from webapp.accounts.models import ApiKey, Entry, Role, User
+from webapp.core.api.fields import OptionalBooleanField
 
 LONGEST_PASSWORD = 1000
 LONGEST_VALIDITY = timedelta(days=36525)
@@ -64,7 +64,11 @@ class RightsSerializer(serializers.ModelSerializer):
         required=False, help_text="Also those added later. By default, true unless `sources` is sent."
     )
     sources = serializers.ListField(
-        child=SourceField(), max_length=10_000, required=False, source="source_list", help_text="Or else, which."
+        child=VisibleRowField(queryset=User.sources.field.related_model.objects.all()),
+        max_length=10_000,
+        required=False,
+        source="source_list",
+        help_text="Or else, which.",
     )
 
     def validate(self, form: dict[str, Any]) -> dict[str, Any]:
@@ -129,3 +133,10 @@ class NewKeySerializer(KeySerializer):
 
     class Meta(KeySerializer.Meta):
         fields = [*KeySerializer.Meta.fields, "secret"]
+
+
+class EntrySerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Entry
+        fields = ["id", "at", "actor", "address", "action", "kind", "subject", "subject_id", "detail"]
+        read_only_fields = fields

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from webapp.accounts import administration, views
+from webapp.accounts import administration, audit_views, views
 
 urlpatterns = [
     path("session/", views.SessionView.as_view()),
@@ -10,4 +10,6 @@ urlpatterns = [
     path("people/<int:pk>/", administration.PersonDetail.as_view()),
     path("keys/", administration.KeyList.as_view()),
     path("keys/<int:pk>/", administration.KeyDetail.as_view()),
+    path("audit/", audit_views.EntryList.as_view()),
+    path("audit.csv", audit_views.EntryTable.as_view()),
 ]

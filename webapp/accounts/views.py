@@ -11,13 +11,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from webapp.accounts import passwords
-from webapp.accounts.models import Role, User
+from webapp.accounts import audit, passwords
+from webapp.accounts.auditing import Act, AuditedView
+from webapp.accounts.models import Action, Role, User
 from webapp.accounts.serializers import NewPasswordSerializer, SessionSerializer, SetupSerializer, SignInSerializer
 from webapp.accounts.setup import needs_setup, setup_token
-from webapp.api.errors import Refusal, conflict
-from webapp.api.fields import body
-from webapp.privacy import audit
+from webapp.core.api.errors import Refusal, conflict
+from webapp.core.api.fields import body
 
 
 class AnyoneFromOurPages(BasePermission):
@@ -65,8 +65,9 @@ class SessionView(APIView):
         return Response(status=204)
 
 
-class PasswordView(APIView):
+class PasswordView(AuditedView):
     roles = {"POST": Role.VIEWER}
+    audited = {"POST": Act(Action.CHANGED, "password")}
 
     @extend_schema(request=NewPasswordSerializer, responses={204: None})
     def post(self, request: Request) -> Response:

@@ -1,1 +1,1 @@
-"""The jobs that run the engine over recordings."""
+"""The jobs that run the engine over recordings, the flags that they raise, and the model registry."""

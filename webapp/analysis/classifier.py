@@ -5,10 +5,10 @@ from functools import cache, lru_cache
 from emotions.classifiers.base import Model
 from emotions.classifiers.files import load_model
 from emotions.errors import InputError
-from webapp.lab.assignments import assigned_to
-from webapp.lab.models import ModelUse, ModelVersion
-from webapp.recordings.models import Recording
-from webapp.storage import local_path
+from webapp.analysis.assignments import assigned_to
+from webapp.analysis.models import ModelUse, ModelVersion
+from webapp.core.storage import local_path
+from webapp.footage.recordings.models import Recording
 
 
 @cache

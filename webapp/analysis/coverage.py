@@ -11,15 +11,15 @@ from emotions.events.flags import FlagSettings
 from emotions.inference import SAMPLE_RATE
 from emotions.readings import Readings
 from emotions.samples import samples_at
+from webapp.analysis import chunks
 from webapp.analysis.scheduling import subject_of
-from webapp.jobs.models import Job, Lane
-from webapp.jobs.progress import note_progress
-from webapp.jobs.queueing import enqueue
-from webapp.jobs.running import Claim
-from webapp.recordings import chunks
-from webapp.recordings.models import UNFINISHED, Analysis, Chunk, MediaKind, Recording
-from webapp.recordings.stored_coverage import from_stored, to_stored
-from webapp.updates import announce
+from webapp.analysis.stored_coverage import from_stored, to_stored
+from webapp.core.jobs.models import Job, Lane
+from webapp.core.jobs.progress import note_progress
+from webapp.core.jobs.queueing import enqueue
+from webapp.core.jobs.running import Claim
+from webapp.footage import announce
+from webapp.footage.recordings.models import UNFINISHED, Analysis, Chunk, MediaKind, Recording
 
 AFTER_ALL_ELSE = chunks.FOREVER  # as a job's rank
 LEAST_GAPS = 5  # fewer do not tell a slow camera from a face that was seldom found

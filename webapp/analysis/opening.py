@@ -11,12 +11,11 @@ from emotions.media.files import open_media
 from webapp.analysis import reasoning, scheduling
 from webapp.analysis.batches import in_batches
 from webapp.analysis.classifier import model_of
-from webapp.jobs.running import Claim
-from webapp.recordings.footage import open_footage
-from webapp.recordings.models import PLAUSIBLE_YEARS, Analysis, Original, Playback, Recording, Status
-from webapp.results import pictures
-from webapp.storage import local_path
-from webapp.updates import announce
+from webapp.core.jobs.running import Claim
+from webapp.core.storage import local_path
+from webapp.footage import announce, thumbnails
+from webapp.footage.media import open_footage
+from webapp.footage.recordings.models import PLAUSIBLE_YEARS, Analysis, Original, Playback, Recording, Status
 
 
 def analyse(claim: Claim, analysis: int) -> None:
@@ -33,7 +32,7 @@ def analyse(claim: Claim, analysis: int) -> None:
 def open_recording(claim: Claim, recording: Recording) -> Media:
     leave_out_unreadable_photos(claim, recording)
     media, model = open_footage(recording), model_of(recording)
-    thumbnail = None if recording.thumbnail else pictures.thumbnail(next(media.frames_at([0.0])))
+    thumbnail = None if recording.thumbnail else thumbnails.thumbnail(next(media.frames_at([0.0])))
     with claim.writing():
         describe(recording, media, thumbnail)
         running = {"status": Status.RUNNING, "model_name": model.name, "labels": model.labels}

@@ -1,11 +1,11 @@
 """A silent H.264 copy of a video that browsers cannot play."""
 
 from emotions.media.copies import write_h264
-from webapp.jobs.running import Claim
-from webapp.recordings.footage import open_footage
-from webapp.recordings.models import Playback, Recording
-from webapp.storage import scratch_file, storing
-from webapp.updates import announce
+from webapp.core.jobs.running import Claim
+from webapp.core.storage import scratch_file, storing
+from webapp.footage import announce
+from webapp.footage.media import open_footage
+from webapp.footage.recordings.models import Playback, Recording
 
 FRAME_RATE = 30
 

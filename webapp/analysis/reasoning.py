@@ -7,16 +7,14 @@ from dataclasses import asdict
 from emotions.events.flags import Flag, FlagSettings
 from emotions.inference import Chunk
 from emotions.pipeline import Pipeline
-from webapp.analysis import scheduling
+from webapp.analysis import chunks as stored_chunks
+from webapp.analysis import flagging, scheduling, signals, strips
 from webapp.analysis.classifier import model_of
-from webapp.jobs.running import Claim
-from webapp.recordings import chunks as stored_chunks
-from webapp.recordings.models import Analysis, Recording, Status
-from webapp.recordings.stored_coverage import to_stored
-from webapp.results import timelines
-from webapp.review import flagging, storyboards
-from webapp.sources.models import Source
-from webapp.updates import announce
+from webapp.analysis.stored_coverage import to_stored
+from webapp.core.jobs.running import Claim
+from webapp.footage import announce
+from webapp.footage.recordings.models import Analysis, Recording, Status
+from webapp.footage.sources.models import Source
 
 OVERVIEW_SECONDS = 1.0
 OVERVIEW_SHARE = 0.05  # of the time, at most, goes into overviews, whose cost grows with the recording
@@ -59,7 +57,7 @@ def reason(claim: Claim, analysis: int, chunks: Iterable[Chunk]) -> None:
 
 
 def store_flags(recording: Recording, flags: Sequence[Flag]) -> None:
-    announce.flags_changed(recording, flagging.store(recording, flagging.without_repeats(recording, flags)))
+    flagging.announce_changes(recording, flagging.store(recording, flagging.without_repeats(recording, flags)))
 
 
 def present_settings(recording: Recording) -> FlagSettings:
@@ -84,9 +82,9 @@ def discard_earlier_attempt(recording: Recording) -> None:
 
 
 def store_overview(claim: Claim, recording: Recording) -> None:
-    """The storyboard, and the strip that the library shows."""
+    """The strip that the library shows, and what higher floors make of the whole, such as the storyboard."""
     seconds = stored_chunks.summaries(recording.current)
-    scenes, strip = storyboards.propose(recording, seconds), timelines.strip(recording, seconds)
+    strip = strips.strip(recording, seconds)
     with claim.writing():
         Analysis.objects.filter(pk=recording.analysis_id).update(strip=strip)
-        storyboards.replace(recording, scenes)
+    signals.overview_due.send(Recording, claim=claim, recording=recording, seconds=seconds)

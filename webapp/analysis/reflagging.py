@@ -2,14 +2,11 @@
 
 from emotions.events.flagger import Flagger
 from emotions.events.flags import FlagSettings
-from webapp.analysis import coverage, reasoning
-from webapp.jobs.running import Claim
-from webapp.recordings import chunks
-from webapp.recordings.models import Analysis, Recording
-from webapp.recordings.stored_coverage import to_stored
-from webapp.results import timelines
-from webapp.review import flagging
-from webapp.updates import announce
+from webapp.analysis import chunks, coverage, flagging, reasoning, strips
+from webapp.analysis.stored_coverage import to_stored
+from webapp.core.jobs.running import Claim
+from webapp.footage import announce
+from webapp.footage.recordings.models import Analysis, Recording
 
 
 def flag_again(claim: Claim, analysis: int) -> None:
@@ -36,7 +33,7 @@ def summarise(claim: Claim, recording: Recording, settings: FlagSettings) -> Non
             with claim.writing():
                 chunk.summary = summary
                 chunk.save(update_fields=["summary"])
-    strip = timelines.strip(recording, chunks.summaries(recording.current))
+    strip = strips.strip(recording, chunks.summaries(recording.current))
     covered = to_stored(coverage.measure(recording, settings))
     with claim.writing():
         Analysis.objects.filter(pk=recording.analysis_id).update(strip=strip, coverage=covered)

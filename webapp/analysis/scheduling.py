@@ -8,11 +8,11 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from emotions.errors import Fault
-from webapp.alerts import outbox
-from webapp.jobs.models import Job, Lane
-from webapp.jobs.queueing import enqueue
-from webapp.recordings.models import UNFINISHED, Analysis, Playback, Recording, Status
-from webapp.updates import announce
+from webapp.analysis import signals
+from webapp.core.jobs.models import Job, Lane
+from webapp.core.jobs.queueing import enqueue
+from webapp.footage import announce
+from webapp.footage.recordings.models import UNFINISHED, Analysis, Playback, Recording, Status
 
 QUICK_SECONDS = 60
 QUICK_PIXEL_SECONDS = 30 * 1920 * 1080
@@ -44,7 +44,7 @@ def analysis_job(handler: str, recording: Recording, lane: str, rank: float, **m
     )
 
 
-def start(recording: Recording) -> None:
+def start(recording: Recording, **_: Any) -> None:
     recording.analysis = Analysis.objects.create(recording=recording)
     recording.save(update_fields=["analysis"])
     lane = Lane.QUICK if recording.originals.count() <= QUICK_PHOTOS else Lane.LONG
@@ -70,6 +70,10 @@ def flag_again(recordings: QuerySet[Recording]) -> None:
     enqueue([flagging_job(recording) for recording in finished])
 
 
+def flag_in_new_source(recording: Recording, **_: Any) -> None:
+    flag_again(Recording.objects.filter(pk=recording.pk))
+
+
 def flagging_job(recording: Recording) -> Job:
     return analysis_job("reflagging.flag_again", recording, Lane.QUICK if is_quick(recording) else Lane.LONG, 1)
 
@@ -87,7 +91,7 @@ def drop_analysis_jobs(analysis: int) -> None:
     Job.objects.filter(subject__startswith=subject_of(analysis)).delete()
 
 
-def drop_jobs(recording: Recording) -> None:
+def drop_jobs(recording: Recording, **_: Any) -> None:
     drop_analysis_jobs(recording.analysis_id)
     Job.objects.filter(subject=f"playback:{recording.pk}").delete()
 
@@ -132,9 +136,8 @@ def restart(recording: Recording) -> bool:
         return False
     drop_analysis_jobs(previous.pk)
     recording.flags.update(current=False)
-    recording.scenes.filter(edited=False).delete()
+    signals.replacing_analysis.send(Analysis, analysis=previous)
     announce.results_reset(recording)
     start(recording)
-    outbox.remember_as_old(previous)
     previous.delete()
     return True

@@ -10,13 +10,13 @@ from emotions.inference import STRETCH_SECONDS, Chunk, see
 from emotions.readings import FrameReadings
 from webapp.analysis import reasoning
 from webapp.analysis.batches import in_batches
+from webapp.analysis.chunks import packed, samples_of
 from webapp.analysis.classifier import model_of
 from webapp.analysis.scheduling import subject_of
-from webapp.jobs.models import Job
-from webapp.jobs.running import Claim
-from webapp.recordings.chunks import packed, samples_of
-from webapp.recordings.footage import open_footage
-from webapp.recordings.models import Recording, Sighting
+from webapp.core.jobs.models import Job
+from webapp.core.jobs.running import Claim
+from webapp.footage.media import open_footage
+from webapp.footage.recordings.models import Recording, Sighting
 
 POLL_SECONDS = 0.1
 

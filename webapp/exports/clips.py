@@ -7,13 +7,13 @@ import numpy as np
 from emotions.inference import SAMPLE_RATE
 from emotions.media.base import Frame
 from emotions.media.copies import write_h264
-from webapp.recordings import chunks
-from webapp.recordings.footage import open_for_viewing
-from webapp.recordings.models import MediaKind
-from webapp.results import pictures
+from webapp.analysis import chunks
+from webapp.analysis.models import Flag
+from webapp.core.storage import scratch_file
+from webapp.footage.media import open_for_viewing
+from webapp.footage.recordings.models import MediaKind
 from webapp.review import corrections
-from webapp.review.models import Flag
-from webapp.storage import scratch_file
+from webapp.review.results import pictures
 
 LEAD_SECONDS, LONGEST_SECONDS, FRAME_RATE = 3, 30, 15
 WIDEST = 1280

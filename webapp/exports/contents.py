@@ -8,10 +8,10 @@ from PIL.Image import Image
 from emotions.events.coverage_wording import sentence_on
 from emotions.events.wording import clock_time
 from webapp.analysis.coverage import coverage_of
-from webapp.recordings.models import MediaKind, Recording
-from webapp.results import pictures
+from webapp.analysis.models import Flag
+from webapp.footage.recordings.models import MediaKind, Recording
 from webapp.review import storyboards
-from webapp.review.models import Flag
+from webapp.review.results import pictures
 
 CAUTION = "Mien reports facial expressions, not feelings, intent or threat. A flag asks a person to look."
 CLOCK = "%Y-%m-%d %H:%M:%S"

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from emotions.document import TrackSpool, write_document
+from webapp.analysis import chunks, flagging
 from webapp.analysis.coverage import coverage_of
-from webapp.recordings import chunks
-from webapp.recordings.models import Recording
-from webapp.review import flagging, storyboards
-from webapp.review.models import Flag
+from webapp.analysis.models import Flag
+from webapp.footage.recordings.models import Recording
+from webapp.review import storyboards
 from webapp.review.serializers import CorrectionSerializer, SceneSerializer, VerdictSerializer
 
 

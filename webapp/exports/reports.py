@@ -3,11 +3,11 @@
 from emotions.events.coverage_wording import sentence_on
 from emotions.events.wording import clock_time
 from webapp.analysis.coverage import coverage_of
+from webapp.analysis.models import Flag
 from webapp.exports import contents
 from webapp.exports.typesetting import GAP, LINE, Pages
-from webapp.recordings.models import Recording
+from webapp.footage.recordings.models import Recording
 from webapp.review import evidence
-from webapp.review.models import Flag
 
 A4, MARGIN = (210, 297), 16
 COLUMNS, PICTURE_PIXELS = 2, 900

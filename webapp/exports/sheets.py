@@ -7,7 +7,7 @@ from pypdfium2 import PdfDocument
 
 from webapp.exports import contents
 from webapp.exports.typesetting import GAP, Pages
-from webapp.recordings.models import Recording
+from webapp.footage.recordings.models import Recording
 
 PAGE = (300, 10_000)  # millimetres
 WIDTH, COLUMNS, PICTURE_PIXELS = 2000, 3, 620

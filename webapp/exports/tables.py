@@ -1,48 +1,24 @@
 """Readings and flags as CSV."""
 
-import codecs
-import csv
-import io
-from collections.abc import Iterable, Iterator
-from datetime import datetime
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import orjson
-from django.utils import timezone
 
 from emotions.features.shapes import SHAPES
 from emotions.readings import Readings
-from webapp.recordings import chunks
-from webapp.recordings.models import Recording
+from webapp.analysis import chunks
+from webapp.analysis.models import Flag
+from webapp.core.api.spreadsheets import clock, heading, lines
+from webapp.footage.recordings.models import Recording
 from webapp.review import corrections
-from webapp.review.models import Flag
 
 BOX = ("x", "y", "width", "height")
 FLAG_COLUMNS = (
     *("id", "recording", "source", "kind", "alert", "current", "start", "end", "raised_at", "clock"),
     *("expression", "strength", "sentence", "tracks", *BOX, "status", "note", "judged by", "judged at", "link"),
 )
-FORMULA_STARTS = ("=", "+", "-", "@")
-
-
-def as_text(cell: Any) -> Any:
-    """A leading apostrophe tells a spreadsheet that what follows is text and not a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(FORMULA_STARTS) else cell
-
-
-def lines(rows: Iterable[Iterable[Any]]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text).writerows(map(as_text, row) for row in rows)
-    return text.getvalue().encode()
-
-
-def heading(columns: Iterable[str]) -> bytes:
-    return codecs.BOM_UTF8 + lines([columns])  # without the mark, Excel misreads all but ASCII
-
-
-def clock(moment: datetime | None) -> str:
-    return timezone.localtime(moment).isoformat(timespec="seconds") if moment else ""
 
 
 def readings_table(recording: Recording) -> Iterator[bytes]:

@@ -7,8 +7,8 @@ from pathlib import Path
 from fpdf import FPDF
 
 from webapp.exports import contents
-from webapp.recordings.models import Recording
-from webapp.results import pictures
+from webapp.footage import thumbnails
+from webapp.footage.recordings.models import Recording
 
 GAP, LINE, LABEL_WIDTH = 6, 4.6, 24
 INK, FAINT = (28, 32, 38), (96, 104, 116)
@@ -71,7 +71,7 @@ class Pages(FPDF):
         top = bottom = self.y
         for column, panel in enumerate(panels):
             left = self.l_margin + column * (width + GAP)
-            self.image(io.BytesIO(pictures.jpeg(panel.picture)), left, top, h=height)
+            self.image(io.BytesIO(thumbnails.jpeg(panel.picture)), left, top, h=height)
             self.set_xy(left, top + height + 1)
             self.say(panel.time, width, faint=True)
             self.say(panel.caption, width)

@@ -5,19 +5,18 @@ from django.http import HttpResponse
 from django.http.response import HttpResponseBase
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
-from rest_framework.views import APIView
 
-from webapp.api.documents import DocumentSerializer
-from webapp.api.downloads import attachment, binary, stored_file, streamed
-from webapp.api.errors import conflict
-from webapp.api.fields import query
+from webapp.accounts.auditing import AuditedView, exporting
+from webapp.analysis.documents import DocumentSerializer
+from webapp.core.api.downloads import attachment, binary, stored_file, streamed
+from webapp.core.api.errors import conflict
+from webapp.core.api.fields import query
+from webapp.core.api.spreadsheets import CSV
 from webapp.exports import clips, documents, reports, sheets, tables
-from webapp.recordings.models import Recording, Status
-from webapp.recordings.views import recording_for
-from webapp.results.serializers import AnonymousQuery
+from webapp.footage.recordings.lookups import recording_for
+from webapp.footage.recordings.models import Recording, Status
+from webapp.review.results.serializers import AnonymousQuery
 from webapp.review.views import flag_for
-
-CSV = "text/csv; charset=utf-8"
 
 
 def finished_recording(request: Request, pk: int) -> Recording:
@@ -36,7 +35,9 @@ def site_of(request: Request) -> str:
     return settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")
 
 
-class DocumentView(APIView):
+class DocumentView(AuditedView):
+    audited = exporting("export.json")
+
     @extend_schema(responses=DocumentSerializer)
     def get(self, request: Request, pk: int) -> HttpResponseBase:
         """The document that `mien analyze --json` writes, with verdicts and corrections."""
@@ -44,7 +45,9 @@ class DocumentView(APIView):
         return streamed(request, documents.document(recording), "application/json", named_after(recording, ".json"))
 
 
-class ReadingsTableView(APIView):
+class ReadingsTableView(AuditedView):
+    audited = exporting("readings.csv")
+
     @extend_schema(responses=binary("text/csv"))
     def get(self, request: Request, pk: int) -> HttpResponseBase:
         """One row for each face at each moment."""
@@ -52,7 +55,9 @@ class ReadingsTableView(APIView):
         return streamed(request, tables.readings_table(recording), CSV, named_after(recording, " readings.csv"))
 
 
-class FlagsTableView(APIView):
+class FlagsTableView(AuditedView):
+    audited = exporting("flags.csv")
+
     @extend_schema(responses=binary("text/csv"))
     def get(self, request: Request, pk: int) -> HttpResponseBase:
         """One row for each flag, with its verdict."""
@@ -61,7 +66,9 @@ class FlagsTableView(APIView):
         return HttpResponse(table, CSV, headers=attachment(named_after(recording, " flags.csv")))
 
 
-class ReportView(APIView):
+class ReportView(AuditedView):
+    audited = exporting("report.pdf", has_anonymous_view=True)
+
     @extend_schema(parameters=[AnonymousQuery], responses=binary("application/pdf"))
     def get(self, request: Request, pk: int) -> HttpResponseBase:
         """The storyboard and the alerts as a report."""
@@ -70,7 +77,9 @@ class ReportView(APIView):
         return HttpResponse(report, "application/pdf", headers=attachment(named_after(recording, " report.pdf")))
 
 
-class SheetView(APIView):
+class SheetView(AuditedView):
+    audited = exporting("storyboard.png", has_anonymous_view=True)
+
     @extend_schema(parameters=[AnonymousQuery], responses=binary("image/png"))
     def get(self, request: Request, pk: int) -> HttpResponseBase:
         """The storyboard as one picture."""
@@ -79,7 +88,9 @@ class SheetView(APIView):
         return HttpResponse(sheet, "image/png", headers=attachment(named_after(recording, " storyboard.png")))
 
 
-class OriginalView(APIView):
+class OriginalView(AuditedView):
+    audited = exporting("original")
+
     @extend_schema(responses=binary("application/octet-stream"))
     def get(self, request: Request, pk: int) -> HttpResponseBase:
         """The file as it was uploaded."""
@@ -91,7 +102,9 @@ class OriginalView(APIView):
         return stored_file(request, original.stored_as, "application/octet-stream", attachment(original.name))
 
 
-class ClipView(APIView):
+class ClipView(AuditedView):
+    audited = exporting("clip.mp4", has_anonymous_view=True)
+
     @extend_schema(parameters=[AnonymousQuery], responses=binary("video/mp4"))
     def get(self, request: Request, pk: int) -> HttpResponseBase:
         """A short, silent clip of a flag, with boxes and labels."""

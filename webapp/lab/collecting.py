@@ -13,16 +13,16 @@ from emotions.errors import InputError
 from emotions.expressions import EXPRESSIONS
 from emotions.faces.mesh import Region
 from emotions.readings import Readings
+from webapp.analysis import chunks
+from webapp.analysis.boxes import overlap
+from webapp.footage.media import open_footage
+from webapp.footage.recordings.models import Recording, Status
 from webapp.lab import examples
 from webapp.lab.models import Example
 from webapp.lab.tasks import Running
-from webapp.recordings import chunks
-from webapp.recordings.footage import open_footage
-from webapp.recordings.models import Recording, Status
-from webapp.results.pictures import ROUNDING, faces_at
-from webapp.review.boxes import overlap
 from webapp.review.corrections import SAME_FACE
 from webapp.review.models import Correction
+from webapp.review.results.pictures import ROUNDING, faces_at
 
 MOST_AT_ONCE = 300
 # Faces that are closer in time than this teach nothing new.

@@ -19,13 +19,14 @@ from emotions.methods.kriging import KrigingClassifier
 from emotions.methods.measures import SevenShapes
 from emotions.methods.triangles import Triangles
 from webapp.analysis import classifier
+from webapp.analysis.models import ModelVersion
+from webapp.footage.recordings.models import Status
 from webapp.lab import removal, versions
 from webapp.lab.cards import card_of, quality_of
 from webapp.lab.examples import counted
-from webapp.lab.models import ModelVersion, Task, Work
+from webapp.lab.models import Task, Work
 from webapp.lab.study import Study, counts_of, study_of
 from webapp.lab.tasks import Running
-from webapp.recordings.models import Status
 
 MOST_ON_THE_PLANE = 300
 DRAFTS_KEPT_FOR = timedelta(days=1)

@@ -6,10 +6,11 @@ from django.db.models import QuerySet
 
 from emotions.evaluation.metrics import measure
 from webapp.analysis import classifier
-from webapp.lab.assignments import assigned_to
+from webapp.analysis.assignments import assigned_to
+from webapp.analysis.models import ModelVersion
 from webapp.lab.cards import quality_of
 from webapp.lab.examples import counted
-from webapp.lab.models import Example, ModelVersion
+from webapp.lab.models import Example
 from webapp.lab.study import Study, settled
 
 MOST_FACES = 1000

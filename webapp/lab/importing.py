@@ -10,10 +10,10 @@ from emotions.faces.crops import cut_faces
 from emotions.faces.finder import FaceFinder
 from emotions.faces.mesh import Region
 from emotions.media.files import read_photo
+from webapp.core.storage import local_path, scratch_file
 from webapp.lab import archives, examples
 from webapp.lab.models import Example
 from webapp.lab.tasks import Running
-from webapp.storage import local_path, scratch_file
 
 MOST_NOTES = 50
 CUT_OUT_SIDE = 96  # a picture this small is all face

@@ -1,12 +1,10 @@
-from typing import ClassVar
-
 import numpy as np
 from django.db import models
 from django.utils import timezone
 
 from emotions.faces.crops import FACE
-from webapp.recordings.models import Analysis, Recording, Status
-from webapp.sources.models import Source
+from webapp.footage.recordings.models import Recording, Status
+from webapp.footage.sources.models import Source
 
 FACE_VERSION = b"\x01"
 
@@ -75,61 +73,3 @@ class Task(models.Model):
     arrays = models.BinaryField(null=True)
 
     source_id: int | None
-
-
-class VersionManager(models.Manager["ModelVersion"]):
-    def in_service(self) -> "models.QuerySet[ModelVersion]":
-        return self.filter(retired_at=None)
-
-    def saved(self) -> "models.QuerySet[ModelVersion]":
-        return self.filter(version__isnull=False)
-
-
-class ModelVersion(models.Model):
-    """A model file with its card. It never changes. One without a version is a draft in a comparison."""
-
-    SOURCE_PATH = "source"
-
-    name = models.CharField(max_length=200)
-    version = models.PositiveIntegerField(null=True)
-    source = models.ForeignKey(Source, models.SET_NULL, null=True, related_name="+")
-    card = models.JSONField()
-    stored_as = models.CharField(max_length=255)
-    sha256 = models.CharField(max_length=64)
-    holds_examples = models.BooleanField(help_text="The file contains the numbers of single faces.")
-    held: models.ManyToManyField = models.ManyToManyField(Example, related_name="held_by")
-    by = models.CharField(max_length=150)
-    created_at = models.DateTimeField(default=timezone.now)
-    retired_at = models.DateTimeField(null=True)
-
-    objects: ClassVar[VersionManager] = VersionManager()
-    source_id: int | None
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["name", "version"], name="one_model_a_version")]
-
-    def __str__(self) -> str:
-        return f"{self.name} v{self.version}" if self.version else self.name
-
-    @property
-    def folder(self) -> str:
-        """Holds, in the storage, its file and nothing else."""
-        return self.stored_as.rpartition("/")[0]
-
-
-class Assignment(models.Model):
-    """One step in a source's choice of model. The latest is in force, and no model means the default."""
-
-    source = models.ForeignKey(Source, models.CASCADE, related_name="+")
-    model = models.ForeignKey(ModelVersion, models.CASCADE, null=True, related_name="+")
-    by = models.CharField(max_length=150)
-    at = models.DateTimeField(default=timezone.now)
-
-    model_id: int | None
-
-
-class ModelUse(models.Model):
-    """The model that an analysis began with, and keeps whatever is assigned meanwhile."""
-
-    analysis = models.OneToOneField(Analysis, models.CASCADE, primary_key=True, related_name="+")
-    model = models.ForeignKey(ModelVersion, models.PROTECT, null=True, related_name="+")

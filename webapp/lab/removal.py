@@ -5,17 +5,17 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
-from django.db.models.signals import post_save, pre_delete
-from django.dispatch import receiver
 from django.utils import timezone
 
-from webapp.api.errors import conflict
-from webapp.lab import assignments, tasks
-from webapp.lab.models import Assignment, Example, ModelVersion, Task, Work
-from webapp.privacy.models import erase
-from webapp.recordings.models import Recording
-from webapp.sources.models import Source
-from webapp.updates import announce
+from webapp.analysis import assignments
+from webapp.analysis.models import Assignment, ModelVersion
+from webapp.core.api.errors import conflict
+from webapp.footage import announce
+from webapp.footage.privacy.models import erase
+from webapp.footage.recordings.models import Recording
+from webapp.footage.sources.models import Source
+from webapp.lab import tasks
+from webapp.lab.models import Example, Task, Work
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,11 @@ class Loss:
 
 def loss_of_deleting(recordings: QuerySet[Recording] | list[Recording]) -> Loss:
     return loss_of(Example.objects.filter(recording__in=recordings))
+
+
+def preview_deletion(recordings: QuerySet[Recording], **_: Any) -> dict[str, Any]:
+    loss = loss_of_deleting(recordings)
+    return {"examples": loss.examples, "retired_models": loss.models}
 
 
 def loss_of(examples: QuerySet[Example]) -> Loss:
@@ -68,14 +73,12 @@ def retire(version: ModelVersion) -> None:
         version.delete()
 
 
-@receiver(pre_delete, sender=Recording)
 def recording_is_deleted(instance: Recording, **_: Any) -> None:
     for task in Task.objects.filter(recording=instance).only("source"):
         tasks.stop(task, "Its recording was deleted.")
     delete_examples(Example.objects.filter(recording=instance))
 
 
-@receiver(post_save, sender=Recording)
 def recording_is_saved(instance: Recording, created: bool, update_fields: frozenset[str] | None, **_: Any) -> None:
     """Examples and trials follow a recording to its new source, and so do the rights to them."""
     if created or (update_fields and "source" not in update_fields):
@@ -86,7 +89,6 @@ def recording_is_saved(instance: Recording, created: bool, update_fields: frozen
     Task.objects.filter(recording=instance).update(source=instance.source_id)
 
 
-@receiver(pre_delete, sender=Source)
 def source_is_deleted(instance: Source, **_: Any) -> None:
     if Example.objects.filter(source=instance).exists():
         raise conflict("This source still has examples; delete them in the lab first.")

@@ -11,9 +11,9 @@ from emotions.errors import InputError
 from emotions.evaluation.datasets import Examples
 from emotions.evaluation.splits import LEAST_EXAMPLES, extend_split
 from emotions.methods.estimator import require_examples
+from webapp.footage.sources.models import Source
 from webapp.lab.examples import MOST_EXAMPLES, examples_of, fingerprint_of
 from webapp.lab.models import Example, unpack_faces
-from webapp.sources.models import Source
 
 GROUPS_AT_ONCE = 500
 

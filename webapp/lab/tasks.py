@@ -7,13 +7,13 @@ from typing import Any, TypeVar
 from django.db import transaction
 from django.utils.module_loading import import_string
 
-from webapp.jobs.models import Job, Lane
-from webapp.jobs.queueing import enqueue
-from webapp.jobs.running import Claim
+from webapp.core.events.models import SOURCE_STREAM, publish
+from webapp.core.jobs.models import Job, Lane
+from webapp.core.jobs.queueing import enqueue
+from webapp.core.jobs.running import Claim
+from webapp.footage.privacy.models import erase
+from webapp.footage.recordings.models import UNFINISHED, Status
 from webapp.lab.models import Task, Work
-from webapp.privacy.models import erase
-from webapp.recordings.models import UNFINISHED, Status
-from webapp.updates.models import SOURCE_STREAM, publish
 
 T = TypeVar("T")
 

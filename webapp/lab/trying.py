@@ -8,12 +8,11 @@ import numpy as np
 from emotions.inference import see
 from emotions.pipeline import Pipeline
 from emotions.readings import Readings
-from webapp.analysis import classifier
+from webapp.analysis import chunks, classifier
+from webapp.analysis.models import ModelVersion
+from webapp.footage.media import open_footage
 from webapp.lab.examples import counted
-from webapp.lab.models import ModelVersion
 from webapp.lab.tasks import Running
-from webapp.recordings import chunks
-from webapp.recordings.footage import open_footage
 
 LONGEST_SECONDS = 600
 BUCKETS = 60

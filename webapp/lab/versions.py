@@ -14,9 +14,9 @@ from django.db.models import Max, QuerySet
 from emotions.classifiers.base import Model
 from emotions.classifiers.files import load_model
 from webapp.analysis import classifier
-from webapp.api.errors import conflict
-from webapp.lab.models import ModelVersion
-from webapp.storage import delete_folder, link_into_storage, scratch_file
+from webapp.analysis.models import ModelVersion
+from webapp.core.api.errors import conflict
+from webapp.core.storage import delete_folder, link_into_storage, scratch_file
 
 
 def digest_of(path: Path) -> str:

@@ -1,1 +1,1 @@
-"""What people judge and edit: flags, verdicts, corrections and storyboards."""
+"""What a reviewer sees, judges and edits: the library, results, verdicts, corrections and storyboards."""

@@ -7,11 +7,11 @@ from django.db import transaction
 from rest_framework.exceptions import NotFound, ValidationError
 
 from emotions.readings import Readings
-from webapp.recordings import chunks
-from webapp.recordings.models import Recording
-from webapp.review.boxes import overlap
+from webapp.analysis import chunks
+from webapp.analysis.boxes import overlap
+from webapp.footage import announce
+from webapp.footage.recordings.models import Recording
 from webapp.review.models import Correction
-from webapp.updates import announce
 
 SAME_MOMENT = 0.001
 SAME_FACE = 0.7

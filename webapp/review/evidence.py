@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from emotions.expressions import UNCERTAIN, UNREADABLE, name_of
-from webapp.review.models import Flag
+from webapp.analysis.models import Flag
 
 _LOOKS = {
     "joy": "happy",

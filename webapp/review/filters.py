@@ -1,8 +1,8 @@
 from django.db.models import QuerySet
 from django_filters import rest_framework as filters
 
-from webapp.api.fields import IdFilter
-from webapp.review.models import FlagKind, FlagStatus
+from webapp.analysis.models import FlagKind, FlagStatus
+from webapp.core.api.fields import IdFilter
 
 ORDERS = {"oldest": ("id",), "newest": ("-id",), "serious": ("-strength", "id"), "time": ("start", "id")}
 

@@ -1,69 +1,8 @@
-from datetime import datetime
-from typing import ClassVar
-
 from django.db import models
-from django.db.models import Q
 from django.utils import timezone
 
-from webapp.recordings.models import Recording
-
-
-class FlagKind(models.TextChoices):
-    GROUP_SHIFT = "group_shift"
-    HIGH_INTENSITY = "high_intensity"
-    SUDDEN_SHIFT = "sudden_shift"
-    RAPID_CHANGE = "rapid_change"
-    INCONSISTENCY = "inconsistency"
-
-
-class FlagStatus(models.TextChoices):
-    OPEN = "open"
-    CONFIRMED = "confirmed"
-    DISMISSED = "dismissed"
-
-
-class FlagManager(models.Manager["Flag"]):
-    def shown(self) -> "models.QuerySet[Flag]":
-        return self.filter(Q(current=True) | Q(verdict__isnull=False))
-
-    def open_alerts(self) -> "models.QuerySet[Flag]":
-        return self.shown().filter(alert=True, status=FlagStatus.OPEN)
-
-
-class Flag(models.Model):
-    """An event in a recording. It outlives analyses and settings, so that its id and its verdicts do."""
-
-    SOURCE_PATH = "recording__source"
-
-    recording = models.ForeignKey(Recording, models.CASCADE, related_name="flags")
-    current = models.BooleanField(default=True, help_text="False if the present analysis does not raise it.")
-    number = models.PositiveIntegerField(help_text="The engine's number for it in the present analysis.")
-    kind = models.CharField(max_length=32, choices=FlagKind)
-    alert = models.BooleanField(help_text="True for a group; a flag on one person is a note.")
-    start = models.FloatField()
-    end = models.FloatField()
-    raised_at = models.FloatField(help_text="The time in the footage by which it was known.")
-    ongoing = models.BooleanField(help_text="It may still grow.")
-    expression = models.CharField(max_length=100)
-    strength = models.FloatField(help_text="0 to 1.")
-    sentence = models.TextField()
-    tracks = models.JSONField()
-    box = models.JSONField()
-    evidence = models.JSONField()
-    status = models.CharField(max_length=16, choices=FlagStatus, default=FlagStatus.OPEN)
-    verdict = models.OneToOneField("Verdict", models.SET_NULL, null=True, related_name="+")
-    created_at = models.DateTimeField(default=timezone.now)
-
-    objects: ClassVar[FlagManager] = FlagManager()
-    recording_id: int
-    verdicts: "models.Manager[Verdict]"
-
-    class Meta:
-        indexes = [models.Index(fields=["status", "-strength"], condition=Q(alert=True), name="review_queue")]
-
-    @property
-    def started_at(self) -> datetime | None:
-        return self.recording.clock_at(self.start)
+from webapp.analysis.models import Flag, FlagStatus
+from webapp.footage.recordings.models import Recording
 
 
 class Verdict(models.Model):

@@ -1,30 +1,16 @@
 from django.db.models import QuerySet
 from rest_framework import serializers
 
-from webapp.api.fields import Seconds, box_field, integers
+from webapp.analysis.models import Flag, FlagStatus
+from webapp.analysis.serializers import EvidenceSerializer
+from webapp.core.api.fields import Seconds, box_field, integers
 from webapp.review.evidence import in_words
-from webapp.review.models import Correction, Flag, FlagStatus, Scene, Verdict
+from webapp.review.models import Correction, Scene, Verdict
 
 
 def described_flags() -> QuerySet[Flag]:
     """Flags with all that FlagSerializer reads."""
     return Flag.objects.shown().select_related("verdict", "recording__source").defer("recording__photo_times")
-
-
-class MemberSerializer(serializers.Serializer):
-    track = serializers.IntegerField()
-    before_t = serializers.FloatField()
-    before_expression = serializers.CharField()
-    before = serializers.FloatField(help_text="The evidence's measure before the change.")
-    after_t = serializers.FloatField()
-    after_expression = serializers.CharField()
-    after = serializers.FloatField()
-
-
-class EvidenceSerializer(serializers.Serializer):
-    measure = serializers.CharField()
-    threshold = serializers.FloatField()
-    members = MemberSerializer(many=True)
 
 
 class VerdictSerializer(serializers.ModelSerializer):

@@ -13,12 +13,11 @@ from rest_framework.exceptions import ValidationError
 
 from emotions.events import storyboard as engine
 from emotions.events.shots import SEARCHED_SECONDS, Shot, Shots
-from webapp.api.errors import conflict
-from webapp.recordings import chunks
-from webapp.recordings.models import Recording
-from webapp.review import flagging
+from webapp.analysis import chunks, flagging
+from webapp.core.api.errors import conflict
+from webapp.footage import announce
+from webapp.footage.recordings.models import Recording
 from webapp.review.models import Scene
-from webapp.updates import announce
 
 MOST_SCENES = 100
 

@@ -1,9 +1,11 @@
 from django.db import transaction
 from django.shortcuts import get_object_or_404
 
-from webapp.api.errors import conflict
-from webapp.review.models import Flag, FlagStatus, Verdict
-from webapp.updates import announce
+from webapp.analysis import flagging
+from webapp.analysis.models import Flag, FlagStatus
+from webapp.core.api.errors import conflict
+from webapp.footage import announce
+from webapp.review.models import Verdict
 
 
 def locked(flag: Flag) -> Flag:
@@ -14,7 +16,7 @@ def put_in_force(flag: Flag, verdict: Verdict | None) -> Flag:
     flag.verdict, flag.status = verdict, verdict.status if verdict else FlagStatus.OPEN
     flag.save(update_fields=["verdict", "status"])
     if flag.current or verdict:
-        announce.flags_changed(flag.recording, [flag])
+        flagging.announce_changes(flag.recording, [flag])
     else:
         announce.flags_replaced(flag.recording)  # only its verdict had kept it on show
     announce.recording_changed(flag.recording)

@@ -4,14 +4,17 @@ from drf_spectacular.utils import extend_schema
 from rest_framework import generics
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.views import APIView
 
 from webapp.accounts.access import find, visible
-from webapp.api.fields import body
-from webapp.recordings.views import recording_for
+from webapp.accounts.auditing import ADDING, Act, AuditedView
+from webapp.accounts.models import Action
+from webapp.analysis.models import Flag
+from webapp.core.api.fields import body
+from webapp.footage import announce
+from webapp.footage.recordings.lookups import recording_for
 from webapp.review import corrections, storyboards, verdicts
 from webapp.review.filters import FlagFilter
-from webapp.review.models import Flag, Scene
+from webapp.review.models import Scene
 from webapp.review.serializers import (
     CaptionSerializer,
     CorrectionSerializer,
@@ -20,7 +23,6 @@ from webapp.review.serializers import (
     VerdictSerializer,
     described_flags,
 )
-from webapp.updates import announce
 
 
 def flag_for(request: Request, pk: int) -> Flag:
@@ -44,7 +46,9 @@ class FlagDetail(Flags, generics.RetrieveAPIView):
     """A flag, with its evidence and its verdict."""
 
 
-class VerdictView(APIView):
+class VerdictView(AuditedView):
+    audited = {"POST": Act(Action.JUDGED), "DELETE": Act(Action.JUDGED, "undone")}
+
     @extend_schema(request=VerdictSerializer, responses=FlagSerializer)
     def post(self, request: Request, pk: int) -> Response:
         """Confirm, dismiss or reopen a flag, or write a note. What is left out stays as it was."""
@@ -57,7 +61,9 @@ class VerdictView(APIView):
         return Response(FlagSerializer(verdicts.undo(flag_for(request, pk), str(request.user))).data)
 
 
-class CorrectionList(APIView):
+class CorrectionList(AuditedView):
+    audited = ADDING
+
     @extend_schema(responses=CorrectionSerializer(many=True))
     def get(self, request: Request, pk: int) -> Response:
         """The labels that people have corrected."""
@@ -71,7 +77,9 @@ class CorrectionList(APIView):
         return Response(CorrectionSerializer(correction).data, 201)
 
 
-class CorrectionDetail(APIView):
+class CorrectionDetail(AuditedView):
+    audited = {"DELETE": Act(Action.CHANGED, "corrections removed")}
+
     @extend_schema(responses={204: None})
     @transaction.atomic
     def delete(self, request: Request, pk: int, correction: int) -> Response:
@@ -82,7 +90,9 @@ class CorrectionDetail(APIView):
         return Response(status=204)
 
 
-class StoryboardView(APIView):
+class StoryboardView(AuditedView):
+    audited = ADDING
+
     @extend_schema(responses=SceneSerializer(many=True))
     def get(self, request: Request, pk: int) -> Response:
         """The frames that tell the recording's story."""
@@ -95,7 +105,9 @@ class StoryboardView(APIView):
         return Response(SceneSerializer(scene).data, 201)
 
 
-class StoryboardReset(APIView):
+class StoryboardReset(AuditedView):
+    audited = {"POST": Act(Action.CHANGED, "storyboard reset", has_form=False)}
+
     @extend_schema(request=None, responses=SceneSerializer(many=True))
     def post(self, request: Request, pk: int) -> Response:
         """Drop every edit."""
@@ -104,7 +116,9 @@ class StoryboardReset(APIView):
         return Response(SceneSerializer(storyboards.scenes_of(recording), many=True).data)
 
 
-class SceneDetail(APIView):
+class SceneDetail(AuditedView):
+    audited = {"PATCH": Act(Action.CHANGED, "storyboard"), "DELETE": Act(Action.CHANGED, "storyboard removed")}
+
     def scene(self, pk: int, scene: int) -> Scene:
         return find(self.request, storyboards.scenes_of(recording_for(self.request, pk)), scene)
 

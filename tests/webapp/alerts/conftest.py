@@ -27,7 +27,7 @@ def add_webhook(api, receiver):
 @pytest.fixture
 def send_all(db):
     """Does what the courier would, with one try for each message that is due."""
-    from webapp.alerts import courier
+    from webapp.notifications import courier
 
     def send():
         for delivery in list(courier.due().filter(target__enabled=True).order_by("pk")):

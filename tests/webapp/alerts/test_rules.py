@@ -9,12 +9,11 @@ from hypothesis import strategies as st
 
 from tests.webapp.calls import API, listed
 from tests.webapp.crowd import FRIGHT, QUARREL, Turn, analyse_as_scripted, claim_analysis, store_crowd
-from webapp.alerts import outbox
-from webapp.alerts.models import Delivery, Rule
-from webapp.analysis import scheduling
-from webapp.recordings.models import Analysis, Recording, Status
-from webapp.review import flagging
-from webapp.sources.models import Source
+from webapp.analysis import flagging, scheduling
+from webapp.footage.recordings.models import Analysis, Recording, Status
+from webapp.footage.sources.models import Source
+from webapp.notifications import outbox
+from webapp.notifications.models import Delivery, Rule
 
 LONER = Turn((5,), "sadness", 4, 9)
 

@@ -11,7 +11,7 @@ from aiosmtpd.controller import Controller
 
 from tests.webapp.calls import API, listed
 from tests.webapp.crowd import FRIGHT, store_crowd
-from webapp.sources.models import Source
+from webapp.footage.sources.models import Source
 
 
 class Mailbox(list):

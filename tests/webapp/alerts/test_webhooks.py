@@ -11,8 +11,8 @@ from standardwebhooks import WebhookVerificationError
 
 from tests.webapp.calls import API, get, listed, share_of_footage
 from tests.webapp.crowd import store_crowd
-from webapp.alerts import courier, sending, webhooks
-from webapp.alerts.models import Delivery
+from webapp.notifications import courier, sending, webhooks
+from webapp.notifications.models import Delivery
 
 
 def try_out(api, webhook):

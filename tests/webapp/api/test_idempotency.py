@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.webapp.calls import API, listed, upload_resumably
-from webapp.recordings import library
+from webapp.footage import library
 
 
 def send(client, path, key, **fields):

@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.webapp.calls import API
-from webapp.api import limits
+from webapp.accounts import limits
 
 
 def test_a_caller_past_the_limit_is_told_how_long_to_wait(client_of, settings, monkeypatch):

@@ -5,7 +5,7 @@ from PIL import Image
 
 from tests.footage import write_clip
 from tests.webapp.calls import API, download, listed, upload
-from webapp.sources.models import Source
+from webapp.footage.sources.models import Source
 
 
 def analyse(client, path, **fields):

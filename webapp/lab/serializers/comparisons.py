@@ -3,8 +3,8 @@ from typing import Any
 from rest_framework import serializers
 
 from emotions.methods.catalogue import METHODS, MOST_ADDED
-from webapp.api.fields import Number, integers, numbers, words
-from webapp.lab.serializers.figures import QualitySerializer, ScopeSerializer, counts_field, id_field
+from webapp.core.api.fields import Number, counts_field, integers, numbers, words
+from webapp.lab.serializers.figures import QualitySerializer, ScopeSerializer, id_field
 
 MOST_COMPARED = 12  # of saved models, and of methods
 

@@ -3,9 +3,9 @@ from typing import Any
 from rest_framework import serializers
 
 from emotions.expressions import EXPRESSIONS
-from webapp.api.fields import Seconds, words
+from webapp.core.api.fields import Seconds, counts_field, words
 from webapp.lab.models import Example, Task, Work
-from webapp.lab.serializers.figures import ScopeSerializer, counts_field, id_field
+from webapp.lab.serializers.figures import ScopeSerializer, id_field
 
 MOST_IDS = 1000
 

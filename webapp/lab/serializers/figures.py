@@ -4,15 +4,14 @@ from typing import Any
 
 from rest_framework import serializers
 
-from webapp.api.fields import LARGEST_ID, integers, numbers, words
+from webapp.core.api.fields import LARGEST_ID, counts_field, integers, numbers, words
+from webapp.review.results.route_serializers import (
+    HyperplaneSerializer,
+)
 
 
 def id_field(**options: Any) -> serializers.IntegerField:
     return serializers.IntegerField(**{"min_value": 1, "max_value": LARGEST_ID, **options})
-
-
-def counts_field(**options: Any) -> serializers.DictField:
-    return serializers.DictField(child=serializers.IntegerField(), **options)
 
 
 class ScopeSerializer(serializers.Serializer):
@@ -55,19 +54,6 @@ class QualitySerializer(serializers.Serializer):
     classes = ClassQualitySerializer(many=True)
 
 
-class WeightSerializer(serializers.Serializer):
-    feature = serializers.CharField()
-    weight = serializers.FloatField()
-
-
-class HyperplaneSerializer(serializers.Serializer):
-    """d(x) = w·x + b, with w of length 1."""
-
-    weights = WeightSerializer(many=True)
-    bias = serializers.FloatField()
-    at_mean = serializers.FloatField(help_text="d at the mean of the examples.")
-
-
 class SplitSerializer(serializers.Serializer):
     line = serializers.IntegerField(help_text="From 0, in the order of drawing.")
     points = serializers.ListField(child=numbers(2))
@@ -82,15 +68,3 @@ class NodeSerializer(serializers.Serializer):
     label = serializers.CharField()  # type: ignore[assignment]
     counts = counts_field(help_text="The examples that reached it.")
     split = SplitSerializer(allow_null=True)
-
-
-class StepSerializer(serializers.Serializer):
-    line = serializers.IntegerField()
-    side = serializers.CharField(help_text="`left` or `right`.")
-    counts = counts_field(help_text="The examples on that side.")
-
-
-class RouteSerializer(serializers.Serializer):
-    model = serializers.CharField()
-    steps = StepSerializer(many=True)
-    hyperplane = HyperplaneSerializer(help_text="The last on the way, turned so that this face has a positive d.")

@@ -1,6 +1,6 @@
 from rest_framework import serializers
 
-from webapp.api.fields import Number, integers, numbers, words
+from webapp.core.api.fields import Number, integers, numbers, words
 from webapp.lab.serializers.figures import NodeSerializer, QualitySerializer, ScopeSerializer
 
 MOST_LINES, MOST_CORNERS = 50, 21

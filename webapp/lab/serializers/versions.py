@@ -1,9 +1,9 @@
 from rest_framework import serializers
 
-from webapp.api.fields import LONGEST_SECONDS, integers, words
-from webapp.lab.models import Assignment, ModelVersion
+from webapp.analysis.models import Assignment, ModelVersion
+from webapp.core.api.fields import LONGEST_SECONDS, counts_field, integers, words
 from webapp.lab.serializers.comparisons import RecipeSerializer
-from webapp.lab.serializers.figures import NodeSerializer, QualitySerializer, ScopeSerializer, counts_field, id_field
+from webapp.lab.serializers.figures import NodeSerializer, QualitySerializer, ScopeSerializer, id_field
 from webapp.lab.serializers.maps import LinesSerializer
 
 

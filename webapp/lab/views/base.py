@@ -3,21 +3,21 @@ from typing import Any
 from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.views import APIView
 
 from webapp.accounts.access import find, has_role
+from webapp.accounts.auditing import AuditedView
 from webapp.accounts.models import Role
-from webapp.api.errors import conflict
+from webapp.core.api.errors import conflict
+from webapp.footage.recordings.models import UNFINISHED, Recording, Status
+from webapp.footage.sources.models import Source
 from webapp.lab import tasks
 from webapp.lab.models import Task
 from webapp.lab.serializers.examples import TaskSerializer
-from webapp.recordings.models import UNFINISHED, Recording, Status
-from webapp.sources.models import Source
 
 STARTED = {202: TaskSerializer}
 
 
-class LabView(APIView):
+class LabView(AuditedView):
     roles = dict.fromkeys(("GET", "POST", "PUT", "DELETE"), Role.ANALYST)
 
 

@@ -12,10 +12,15 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from webapp.accounts import audit
 from webapp.accounts.access import find, visible
-from webapp.api.downloads import binary
-from webapp.api.errors import Refusal
-from webapp.api.fields import body, query
+from webapp.accounts.auditing import VIEWING, Act
+from webapp.accounts.models import Action
+from webapp.core.api.downloads import binary
+from webapp.core.api.errors import Refusal
+from webapp.core.api.fields import body, query
+from webapp.core.storage import link_into_storage
+from webapp.footage.sources.choosing import first_source
 from webapp.lab import archives, removal
 from webapp.lab.examples import examples_of
 from webapp.lab.models import Example, Work
@@ -23,12 +28,8 @@ from webapp.lab.pictures import picture_of
 from webapp.lab.serializers import examples as forms
 from webapp.lab.serializers.figures import ScopeSerializer
 from webapp.lab.views.base import STARTED, LabView, analysed_recording, scope_of, start
-from webapp.privacy import audit
-from webapp.privacy.models import Action
-from webapp.results.serializers import AnonymousQuery
-from webapp.results.views import JPEG, KEEP, picture_reply
-from webapp.sources.serializers import first_source
-from webapp.storage import link_into_storage
+from webapp.review.results.serializers import AnonymousQuery
+from webapp.review.results.views import JPEG, KEEP, picture_reply
 
 
 def selected(request: Request, source: int | None = None, show: str = "all") -> QuerySet[Example]:
@@ -66,6 +67,8 @@ class ExampleCounts(LabView):
 
 
 class ExamplePicture(LabView):
+    audited = VIEWING
+
     @extend_schema(parameters=[AnonymousQuery], responses=binary(JPEG))
     def get(self, request: Request, pk: int) -> HttpResponse:
         """The aligned crop that models read, enlarged."""
@@ -75,6 +78,8 @@ class ExamplePicture(LabView):
 
 
 class Labelling(LabView):
+    audited = {"POST": Act(Action.RAN, "lab examples label")}
+
     @extend_schema(request=forms.LabellingSerializer, responses=forms.LabelledSerializer)
     def post(self, request: Request) -> Response:
         """Give examples a label."""
@@ -83,6 +88,8 @@ class Labelling(LabView):
 
 
 class ExampleDeletion(LabView):
+    audited = {"POST": Act(Action.DELETED, "lab examples delete")}
+
     @extend_schema(request=forms.ExampleDeletionSerializer, responses=forms.ExampleLossSerializer)
     @transaction.atomic
     def post(self, request: Request) -> Response:
@@ -98,6 +105,7 @@ class ExampleDeletion(LabView):
 
 class Imports(LabView):
     parser_classes = [MultiPartParser]
+    audited = {"POST": Act(Action.RAN, "lab imports")}
 
     @extend_schema(request=forms.ImportSerializer, responses=STARTED)
     def post(self, request: Request) -> Response:
@@ -114,6 +122,8 @@ class Imports(LabView):
 
 
 class Stretches(LabView):
+    audited = {"POST": Act(Action.RAN, "lab stretches")}
+
     @extend_schema(request=forms.StretchSerializer, responses=STARTED)
     def post(self, request: Request) -> Response:
         """Collect up to 300 readable faces from a recording: a stretch of one track, or a sample of all."""
@@ -123,6 +133,8 @@ class Stretches(LabView):
 
 
 class Corrections(LabView):
+    audited = {"POST": Act(Action.RAN, "lab corrections")}
+
     @extend_schema(request=ScopeSerializer, responses=STARTED)
     def post(self, request: Request) -> Response:
         """Collect the faces whose labels reviewers have corrected since the last time."""

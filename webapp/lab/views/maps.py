@@ -5,16 +5,19 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from webapp.api.fields import body
+from webapp.accounts.auditing import ADDING, Act
+from webapp.accounts.models import Action
+from webapp.analysis.models import ModelVersion
+from webapp.core.api.fields import body
+from webapp.footage.recordings.models import UNFINISHED, Status
 from webapp.lab import versions
 from webapp.lab.examples import present_fingerprint
-from webapp.lab.models import ModelVersion, Task, Work
+from webapp.lab.models import Task, Work
 from webapp.lab.serializers import maps as forms
 from webapp.lab.serializers.examples import TaskSerializer
 from webapp.lab.serializers.versions import DrawnModelSerializer, ModelVersionSerializer
 from webapp.lab.views.base import STARTED, LabView, finished, scope_of, start
 from webapp.lab.views.versions import reply_with
-from webapp.recordings.models import UNFINISHED, Status
 
 if TYPE_CHECKING:
     from webapp.lab.maps import Map
@@ -29,6 +32,8 @@ def map_for(request: Request, pk: int) -> "Map":
 
 
 class Maps(LabView):
+    audited = {"POST": Act(Action.RAN, "lab maps")}
+
     @extend_schema(request=forms.NewMapSerializer, responses=STARTED)
     def post(self, request: Request) -> Response:
         """Lay the labelled examples out on a plane. While they stay the same, so does the map."""
@@ -49,7 +54,7 @@ class MapDetail(LabView):
 
 
 class Drawing(LabView):
-    audited = False
+    audited = {"POST": None}
 
     @extend_schema(request=forms.LinesSerializer, responses=forms.DrawingSerializer)
     def post(self, request: Request, pk: int) -> Response:
@@ -58,7 +63,7 @@ class Drawing(LabView):
 
 
 class Suggestion(LabView):
-    audited = False
+    audited = {"POST": None}
 
     @extend_schema(request=forms.LinesSoFarSerializer, responses=forms.LineSerializer)
     def post(self, request: Request, pk: int) -> Response:
@@ -67,6 +72,8 @@ class Suggestion(LabView):
 
 
 class DrawnModels(LabView):
+    audited = ADDING
+
     @extend_schema(request=DrawnModelSerializer, responses={201: ModelVersionSerializer})
     def post(self, request: Request, pk: int) -> Response:
         """Save a drawing as a model. It belongs to the map's source; `source` is for the synthetic points."""

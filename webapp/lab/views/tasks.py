@@ -8,16 +8,19 @@ from rest_framework.response import Response
 
 from emotions.methods.catalogue import METHODS
 from webapp.accounts.access import find, visible
-from webapp.api.errors import conflict
-from webapp.api.fields import body, query
+from webapp.accounts.auditing import Act
+from webapp.accounts.models import Action
+from webapp.analysis.models import ModelVersion
+from webapp.core.api.errors import conflict
+from webapp.core.api.fields import body, query
+from webapp.footage.recordings.models import UNFINISHED
 from webapp.lab import tasks
 from webapp.lab.examples import present_fingerprint
-from webapp.lab.models import ModelVersion, Task, Work
+from webapp.lab.models import Task, Work
 from webapp.lab.serializers.comparisons import ComparisonSerializer, MethodSerializer, NewComparisonSerializer
 from webapp.lab.serializers.examples import TaskFilterSerializer, TaskSerializer
 from webapp.lab.serializers.versions import NewTrialSerializer, TrialSerializer
 from webapp.lab.views.base import STARTED, LabView, analysed_recording, finished, scope_of, start
-from webapp.recordings.models import UNFINISHED
 
 
 def without_results() -> QuerySet[Task]:
@@ -37,6 +40,8 @@ class TaskList(LabView, generics.ListAPIView):
 
 
 class TaskDetail(LabView):
+    audited = {"DELETE": Act(Action.DELETED)}
+
     @extend_schema(responses=TaskSerializer)
     def get(self, request: Request, pk: int) -> Response:
         """How far a task has come. The map, comparison or trial that it makes has the same id."""
@@ -60,6 +65,8 @@ class Methods(LabView):
 
 
 class Comparisons(LabView):
+    audited = {"POST": Act(Action.RAN, "lab comparisons")}
+
     @extend_schema(request=NewComparisonSerializer, responses=STARTED)
     def post(self, request: Request) -> Response:
         """Train methods, and test them, saved models and the default on the same held-out faces."""
@@ -79,6 +86,8 @@ class ComparisonDetail(LabView):
 
 
 class Trials(LabView):
+    audited = {"POST": Act(Action.RAN, "lab trials")}
+
     @extend_schema(request=NewTrialSerializer, responses=STARTED)
     def post(self, request: Request) -> Response:
         """Try a saved model on a recording, whose own results do not change."""

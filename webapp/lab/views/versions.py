@@ -12,15 +12,19 @@ from rest_framework.response import Response
 from emotions.classifiers.files import MOST_BYTES
 from emotions.errors import InputError
 from webapp.accounts.access import find, visible
-from webapp.api.downloads import attachment, binary, stored_file
-from webapp.api.errors import Refusal, conflict
-from webapp.api.fields import body, query
-from webapp.lab import assignments, removal, versions
-from webapp.lab.models import Example, ModelVersion
+from webapp.accounts.auditing import ADDING, Act, exporting
+from webapp.accounts.models import Action
+from webapp.analysis import assignments
+from webapp.analysis.models import ModelVersion
+from webapp.core.api.downloads import attachment, binary, stored_file
+from webapp.core.api.errors import Refusal, conflict
+from webapp.core.api.fields import body, query
+from webapp.footage.sources.models import Source
+from webapp.lab import removal, versions
+from webapp.lab.models import Example
 from webapp.lab.serializers import versions as forms
 from webapp.lab.views.base import LabView, scope_of
-from webapp.results.serializers import AnonymousQuery
-from webapp.sources.models import Source
+from webapp.review.results.serializers import AnonymousQuery
 
 MODEL_FILE = "application/octet-stream"
 HISTORY_SHOWN = 20
@@ -46,6 +50,7 @@ class ModelList(LabView, generics.ListAPIView):
     """Saved models, newest first."""
 
     serializer_class = forms.ModelVersionSerializer
+    audited = ADDING
 
     def get_queryset(self) -> QuerySet[ModelVersion]:
         return visible(self.request.user, ModelVersion.objects.saved().order_by("-pk"))
@@ -63,6 +68,7 @@ class ModelList(LabView, generics.ListAPIView):
 
 class ModelImport(LabView):
     parser_classes = [MultiPartParser]
+    audited = ADDING
 
     @extend_schema(request=forms.ModelFileSerializer, responses={201: forms.ModelVersionSerializer})
     def post(self, request: Request) -> Response:
@@ -78,6 +84,8 @@ class ModelImport(LabView):
 
 
 class ModelDetail(LabView):
+    audited = {"DELETE": Act(Action.DELETED)}
+
     @extend_schema(responses=forms.ModelVersionSerializer)
     def get(self, request: Request, pk: int) -> Response:
         """A saved model, with its card."""
@@ -94,6 +102,8 @@ class ModelDetail(LabView):
 
 
 class ModelFile(LabView):
+    audited = exporting("model.mien")
+
     @extend_schema(parameters=[AnonymousQuery], responses=binary(MODEL_FILE))
     def get(self, request: Request, pk: int) -> HttpResponseBase:
         """The model as a file, for another installation or for `mien analyze --model`."""
@@ -121,6 +131,8 @@ class Difference(LabView):
 
 
 class SourceModel(LabView):
+    audited = {"PUT": Act(Action.CHANGED, "sources model"), "DELETE": Act(Action.CHANGED, "sources model removed")}
+
     @extend_schema(responses=forms.SourceModelSerializer)
     def get(self, request: Request, pk: int) -> Response:
         """The model that new analyses of a source use."""

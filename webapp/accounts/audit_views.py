@@ -1,0 +1,70 @@
+"""Reading the audit log."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http.response import HttpResponseBase
+from django_filters import rest_framework as filters
+from drf_spectacular.utils import extend_schema
+from rest_framework import generics
+from rest_framework.request import Request
+
+from webapp.accounts.access import ADMIN_ONLY
+from webapp.accounts.auditing import AuditedView, exporting
+from webapp.accounts.models import Action, Entry
+from webapp.accounts.serializers import EntrySerializer
+from webapp.core.api import spreadsheets
+from webapp.core.api.downloads import binary, streamed
+from webapp.core.api.fields import IdFilter
+from webapp.core.api.spreadsheets import CSV
+from webapp.core.search import searchable
+
+ROWS_AT_ONCE = 2000
+
+
+class EntryFilter(filters.FilterSet):
+    search = filters.CharFilter(method="by_words", max_length=255, help_text="Words that an entry must all contain.")
+    action = filters.ChoiceFilter(choices=Action.choices)
+    recording = IdFilter()
+    recording.method = "by_recording"
+    after = filters.DateFilter("at", "date__gte", help_text="On this day or later.")
+    before = filters.DateFilter("at", "date__lte", help_text="On this day or earlier.")
+
+    def by_words(self, rows: QuerySet, name: str, words: str) -> QuerySet:
+        for word in searchable(words).split():
+            rows = rows.filter(searchable_text__contains=word)
+        return rows
+
+    def by_recording(self, rows: QuerySet, name: str, recording: int) -> QuerySet:
+        return rows.filter(kind="recording", subject_id=str(recording))
+
+
+class AuditLog(AuditedView, generics.GenericAPIView):
+    queryset = Entry.objects.order_by("-id")
+    serializer_class = EntrySerializer
+    filterset_class = EntryFilter
+    roles = ADMIN_ONLY
+
+
+class EntryList(AuditLog, generics.ListAPIView):
+    """Who viewed, exported, judged, changed or deleted what, newest first. A finished entry never changes."""
+
+
+class EntryTable(AuditLog):
+    pagination_class = None
+    audited = exporting("audit.csv")
+
+    @extend_schema(responses=binary("text/csv"), filters=True)
+    def get(self, request: Request) -> HttpResponseBase:
+        """The same entries as a table."""
+        return streamed(request, table_of(self.filter_queryset(self.get_queryset())), CSV, "audit log.csv")
+
+
+def table_of(entries: QuerySet[Entry]) -> Iterator[bytes]:
+    columns = EntrySerializer.Meta.fields
+    yield spreadsheets.heading(columns)
+    left: Any = entries
+    while rows := list(left.values_list(*columns)[:ROWS_AT_ONCE]):
+        yield spreadsheets.lines((pk, spreadsheets.clock(at), *rest) for pk, at, *rest in rows)
+        left = entries.filter(pk__lt=rows[-1][0])

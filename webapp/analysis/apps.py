@@ -1,0 +1,13 @@
+from django.apps import AppConfig
+
+
+class AnalysisConfig(AppConfig):
+    name = "webapp.analysis"
+
+    def ready(self) -> None:
+        from webapp.analysis import scheduling
+        from webapp.footage import signals
+
+        signals.recording_added.connect(scheduling.start)
+        signals.recording_moved.connect(scheduling.flag_in_new_source)
+        signals.deleting_recording.connect(scheduling.drop_jobs)

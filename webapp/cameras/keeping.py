@@ -1,0 +1,74 @@
+"""Holds the last seconds of a live picture in memory, and stores those around each alert."""
+
+import logging
+import time
+from collections import deque
+from collections.abc import Sequence
+from contextlib import nullcontext
+from datetime import timedelta
+from functools import partial
+
+from django.utils import timezone
+
+from emotions.events.flags import Flag
+from emotions.inference import Chunk
+from emotions.media.packets import Packet
+from emotions.media.streams import LiveFrame
+from webapp.cameras.clips import JOINING_SECONDS, MARGIN, Clip, Moment, Origin, Writing, lead_in, standing_alone
+from webapp.cameras.patience import Patience
+
+MEMORY_SECONDS = MARGIN + 10  # an alert is raised some seconds after it starts
+SAVE_SECONDS = 2.0
+MOST_UNSAVED_CLIPS = 10
+
+log = logging.getLogger(__name__)
+
+
+class Keeper:
+    def __init__(self, writing: Writing, patience: Patience) -> None:
+        """`writing` opens a transaction, and fails if another has taken over the camera."""
+        self._writing, self._patience = writing, patience
+        self._moments: deque[Moment] = deque()
+        self._lead_in: list[Packet] = []
+        self._notes: list[Flag] = []
+        self._clips: list[Clip] = []
+
+    def update(self, origin: Origin, frame: LiveFrame, seen: Chunk | None, raised: Sequence[Flag]) -> None:
+        at = timezone.now() - timedelta(seconds=time.monotonic() - frame.arrived)
+        moment = Moment(frame.t, at, frame.packets, seen)
+        self._moments.append(moment)
+        while moment.t - self._moments[0].t > MEMORY_SECONDS:
+            self._lead_in = lead_in(self._lead_in, [self._moments.popleft()])
+        notes, alerts = [flag for flag in raised if not flag.is_alert], [flag for flag in raised if flag.is_alert]
+        self._notes = [note for note in self._notes if moment.t - note.end <= MEMORY_SECONDS] + notes
+        for clip in self._clips:
+            clip.extend(moment, notes)
+        if alerts:
+            self._clip_for(origin, alerts, frame)
+        for clip in self._clips.copy():
+            if alerts or clip.is_whole or moment.t - clip.saved_until >= SAVE_SECONDS:
+                self._patience.attempt(partial(self._save, clip, self._writing))
+
+    def close(self) -> None:
+        """What was kept so far is stored, even by one who has just lost the camera."""
+        while self._clips:
+            self._clips[0].is_whole = True
+            self._patience.insist(partial(self._save, self._clips[0], nullcontext))
+
+    def _clip_for(self, origin: Origin, alerts: list[Flag], frame: LiveFrame) -> None:
+        if self._clips and not self._clips[-1].is_whole and frame.t - self._clips[-1].zero <= JOINING_SECONDS:
+            self._clips[-1].flags += alerts
+            return
+        start = min(alert.start for alert in alerts) - MARGIN
+        moments = list(self._moments)
+        first = max(sum(moment.t <= start for moment in moments) - 1, 0)
+        notes = [note for note in self._notes if note.end >= moments[first].t]
+        kept = standing_alone(lead_in(self._lead_in, moments[:first]), moments[first:])
+        self._clips.append(Clip(origin, frame, kept, [*notes, *alerts]))
+        if len(self._clips) > MOST_UNSAVED_CLIPS:
+            lost = self._clips.pop(0).flags
+            log.error("The outage has lasted too long to keep this: %s", [f.sentence for f in lost if f.is_alert])
+
+    def _save(self, clip: Clip, writing: Writing) -> None:
+        place = self._clips.index(clip)
+        self._clips[place : place + 1] = filter(None, [clip.save(writing)])

@@ -1,0 +1,68 @@
+from datetime import timedelta
+
+from django.db import models
+from django.utils import timezone
+
+from webapp.footage.sources.models import Source
+
+UNWATCHED_AFTER = timedelta(seconds=30)
+
+
+class CameraState(models.TextChoices):
+    CONNECTING = "connecting"
+    LIVE = "live"
+    BEHIND = "behind"
+    OFFLINE = "offline"
+    UNWATCHED = "unwatched"
+
+
+class Camera(models.Model):
+    """A source's stream, and what its worker last said about it."""
+
+    SOURCE_PATH = "source"
+
+    source = models.OneToOneField(Source, models.CASCADE, primary_key=True, related_name="camera")
+    url = models.TextField(help_text="It may hold a password.")
+    created_at = models.DateTimeField(default=timezone.now)
+    wanted_until = models.DateTimeField(default=timezone.now, help_text="Someone has the live wall open.")
+
+    reported_at = models.DateTimeField(default=timezone.now)
+    reported_state = models.CharField(max_length=16, choices=CameraState, default=CameraState.CONNECTING)
+    error = models.TextField(blank=True, help_text="Why it is offline.")
+    rate = models.FloatField(default=0, help_text="Frames read for faces in a second, lately.")
+    dropped = models.BigIntegerField(default=0, help_text="Frames dropped to keep up, since it last connected.")
+    last_frame_at = models.DateTimeField(null=True)
+    silent = models.BooleanField(default=False, help_text="It has been offline long enough to raise an alert.")
+    coverage = models.JSONField(null=True, help_text="Since it last connected, or the settings changed.")
+
+    # The latest moment, overwritten by the next. Through these the web server sees what the worker does.
+    scene = models.JSONField(null=True)
+    picture = models.BinaryField(null=True)
+
+    source_id: int
+
+    def __str__(self) -> str:
+        return str(self.source)
+
+    @property
+    def state(self) -> str:
+        return CameraState.UNWATCHED if timezone.now() - self.reported_at > UNWATCHED_AFTER else self.reported_state
+
+
+class WatchedFolder(models.Model):
+    source = models.OneToOneField(Source, models.CASCADE, primary_key=True, related_name="folder")
+    path = models.TextField()
+    error = models.TextField(blank=True, help_text="What keeps the folder, or a file in it, from being read.")
+    scanned_at = models.DateTimeField(null=True)
+
+    source_id: int
+
+
+class SeenFile(models.Model):
+    """A file that was dealt with. It outlives its recording, so that deleting that does not bring it in again."""
+
+    source = models.ForeignKey(Source, models.CASCADE, related_name="+")
+    mark = models.CharField(max_length=64, help_text="A digest of its path, size and time of change.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["source", "mark"], name="a_file_is_seen_once")]

@@ -1,0 +1,1 @@
+"""The machines of an installation, as their launchers report them."""

@@ -1,0 +1,1 @@
+"""Sources, recordings, uploads and retention."""

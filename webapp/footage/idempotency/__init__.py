@@ -1,0 +1,1 @@
+"""The keys that make an upload safe to send again."""

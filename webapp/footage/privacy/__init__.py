@@ -1,0 +1,1 @@
+"""Retention periods, holds, and files that wait to be erased."""

@@ -1,0 +1,1 @@
+"""Stored footage and the state of its analyses."""

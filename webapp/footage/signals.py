@@ -1,0 +1,9 @@
+"""What happens to footage. Each is sent in the transaction that stores it, which a failing receiver undoes."""
+
+from django.dispatch import Signal
+
+recording_added = Signal()  # recording
+recording_moved = Signal()  # recording, now in its new source
+deleting_recording = Signal()  # recording, whose rows are still there
+camera_fell_silent = Signal()  # source, since, cause
+camera_came_back = Signal()  # source

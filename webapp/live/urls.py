@@ -1,8 +1,0 @@
-from django.urls import path
-
-from webapp.live import views
-
-urlpatterns = [
-    path("cameras/test/", views.TrialView.as_view()),
-    path("cameras/<int:pk>/", views.CameraView.as_view()),
-]

@@ -1,0 +1,50 @@
+"""Checking the address that an administrator gives for a target."""
+
+import re
+from contextlib import suppress
+from urllib.parse import parse_qs
+
+from django.conf import settings
+from rest_framework.exceptions import ValidationError
+from urllib3.exceptions import LocationParseError
+from urllib3.util import parse_url
+
+from webapp.notifications import services
+from webapp.notifications.guard import PrivateAddress, addresses_of
+from webapp.notifications.models import TargetKind
+from webapp.notifications.webhooks import endpoint_of
+
+MASK = "****"  # Apprise's too
+NOT_AN_ADDRESS = "This is neither a web address (https://…) nor an Apprise address (such as mailtos://… or slack://…)."
+
+
+def examine(url: str) -> dict[str, str]:
+    """The target's `url`, `kind` and `address`, and a `name` to fall back on."""
+    if not (scheme := re.match(r"(\w+)://", url)) or not url.isprintable():
+        raise ValidationError(NOT_AN_ADDRESS)
+    if MASK in url:
+        raise ValidationError(f"Enter the whole address, with the password in the place of {MASK}.")
+    if scheme[1].lower() in ("http", "https"):
+        return {"url": url, "kind": TargetKind.WEBHOOK, **examine_webhook(url)}
+    if scheme[1].lower() in services.LOCAL_SCHEMES:
+        raise ValidationError("This service would show the message on the server itself.")
+    if named := services.FILE_SETTINGS & {key.lower() for key in parse_qs(url.partition("?")[2].replace(";", "&"))}:
+        raise ValidationError(f"The setting {min(named)} reads a file on the server, which is not allowed.")
+    if not (service := services.describe(url)):
+        raise ValidationError(NOT_AN_ADDRESS)
+    return {"url": url, "kind": TargetKind.APPRISE, "name": service[0], "address": service[1]}
+
+
+def examine_webhook(text: str) -> dict[str, str]:
+    try:
+        url = parse_url(text)
+        if not url.host or url.port == 0:
+            raise LocationParseError(text)
+        # A name that cannot be looked up now may work later. The check that counts is made at each connection.
+        with suppress(OSError):
+            addresses_of(*endpoint_of(url), settings.WEBHOOK_ALLOWED_HOSTS)
+    except PrivateAddress as refusal:
+        raise ValidationError(str(refusal)) from None
+    except ValueError:
+        raise ValidationError("This web address has no valid host and port.") from None
+    return {"name": url.host[:200], "address": url._replace(auth=url.auth and MASK).url}

@@ -1,0 +1,24 @@
+import os
+
+from channels.routing import ProtocolTypeRouter, URLRouter
+from django.core.asgi import get_asgi_application
+from starlette.middleware.gzip import DEFAULT_EXCLUDED_CONTENT_TYPES, GZipMiddleware
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "webapp.settings")
+django_application = get_asgi_application()
+
+from webapp.cameras import sockets as live  # noqa: E402 (models can be imported only now)
+from webapp.core.api.sendfile import send_files  # noqa: E402
+from webapp.ops.server.assets import with_assets  # noqa: E402
+from webapp.ops.server.gate import gate  # noqa: E402
+from webapp.ops.server.outage_replies import answering_outages  # noqa: E402
+from webapp.ops.system.metrics import measured  # noqa: E402
+from webapp.review.updates.sockets import sockets  # noqa: E402
+
+compressed = GZipMiddleware(
+    with_assets(answering_outages(gate(send_files(django_application)))),  # type: ignore[arg-type]
+    compresslevel=1,
+    exclude_content_types=(*DEFAULT_EXCLUDED_CONTENT_TYPES, "application/octet-stream", "application/pdf"),
+)
+protocols = ProtocolTypeRouter({"http": compressed, "websocket": URLRouter([*live.routes, *sockets.routes])})
+application = measured(protocols)

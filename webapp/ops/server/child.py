@@ -1,0 +1,90 @@
+"""A process of the launcher's: the web server, or a worker of one lane."""
+
+import os
+import socket
+import threading
+import warnings
+from collections.abc import Callable
+from contextlib import suppress
+from importlib import import_module
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+# Threads and niceness, by lane. The workers that see footage have one thread each, and the quick one goes first.
+WORKERS = {"quick": (1, 0), "long": (1, 5), "join": (16, 0), "copy": (4, 15), "live": (256, 2)}
+WEB_CONNECTIONS = {"min_size": 2, "max_size": 20, "timeout": 10}
+
+
+def main(role: str, launcher: Connection, listener: socket.socket | None) -> None:
+    os.setpgrp()  # the terminal's Ctrl-C is for the launcher to act on
+    threading.Thread(target=end_with, args=[launcher], daemon=True).start()
+    with suppress(OSError):
+        Path("/proc/self/comm").write_text(f"mien {role}")  # its name in `top`, on Linux
+    import_module("webapp.ops.server.preload")
+    if listener:
+        serve_web(listener, lambda: launcher.send_bytes(b"ready"))
+    else:
+        work(role, lambda: launcher.send_bytes(b"ready"))
+
+
+def end_with(launcher: Connection) -> None:
+    """The launcher sends nothing, and its end of the pipe closes however it ends."""
+    launcher.poll(None)
+    os._exit(0)
+
+
+def serve_web(listener: socket.socket, say_ready: Callable[[], None]) -> None:
+    import uvicorn
+    from django.db import connection
+
+    from webapp.core.jobs.celery import app
+    from webapp.notifications import courier
+    from webapp.ops.server.asgi import application
+
+    if connection.vendor == "postgresql":  # each request has a thread, and would open a connection, of its own
+        connection.settings_dict["OPTIONS"]["pool"] = WEB_CONNECTIONS
+    app.producer_pool.acquire().release()
+    config = uvicorn.Config(
+        application,
+        lifespan="off",
+        log_config=None,
+        server_header=False,
+        # Longer than clients and proxies keep an idle connection. A request that crosses its closing is lost.
+        timeout_keep_alive=130,
+        ws_max_size=2**20,
+        ws_per_message_deflate=False,  # most of what sockets carry is JPEG
+    )
+    config.load()
+    courier.start()
+    say_ready()
+    uvicorn.Server(config).run([listener])
+
+
+def work(lane: str, say_ready: Callable[[], None]) -> None:
+    from celery import signals
+
+    from webapp.core.jobs.celery import app
+    from webapp.core.jobs.running import keep_claims_alive
+
+    threads, niceness = WORKERS[lane]
+    if threads == 1 or lane == "live":
+        from emotions.inference import warm_up
+        from webapp.analysis.classifier import default_model
+
+        warm_up(default_model())
+    threading.Thread(target=keep_claims_alive, daemon=True).start()
+    warnings.filterwarnings("ignore", "You're running the worker with superuser")  # once for each worker is noise
+    warnings.filterwarnings("ignore", r"\s*In Celery 5.1")  # about a setting that we make
+    signals.setup_logging.connect(lambda **_: None, weak=False)  # Django's stays
+    signals.worker_ready.connect(lambda **_: os.nice(niceness), weak=False)  # any sooner would slow the start
+    signals.worker_ready.connect(lambda **_: say_ready(), weak=False)
+    app.Worker(
+        hostname=f"{lane}-{os.getpid()}@{socket.gethostname()}",
+        queues=[lane],
+        pool="solo" if threads == 1 else "threads",
+        concurrency=threads,
+        quiet=True,
+        without_gossip=True,
+        without_mingle=True,
+        without_heartbeat=True,
+    ).start()

@@ -1,0 +1,87 @@
+"""The state of the whole installation, for the system page and for Prometheus."""
+
+from collections import Counter
+from datetime import timedelta
+from typing import Any
+
+from django.conf import settings
+from django.db import connection
+from django.db.models import Count, Min, Q, Sum
+from django.utils import timezone
+
+from webapp import __version__
+from webapp.analysis.models import Flag
+from webapp.cameras.models import Camera, CameraState
+from webapp.core.jobs.models import Job, Lane
+from webapp.core.machines.models import Machine
+from webapp.footage.recordings.models import Recording, Status
+from webapp.notifications.models import Delivery, DeliveryStatus, Target
+from webapp.ops.system.readiness import services
+
+STUCK_AFTER = timedelta(minutes=1)
+
+
+def gather() -> dict[str, Any]:
+    machines = describe_machines()
+    lanes = describe_lanes(machines)
+    cameras = list(Camera.objects.select_related("source").defer("picture", "scene", "url").order_by("source__name"))
+    by_status = dict(Recording.objects.values_list("analysis__status").annotate(Count("pk")).order_by())
+    answers = services()
+    return {
+        "version": __version__,
+        "database": connection.display_name,
+        "services": answers,
+        "problems": problems(answers, machines, lanes) + camera_problems(cameras) + target_problems(),
+        "machines": machines,
+        "lanes": lanes,
+        "cameras": cameras,
+        "recordings": {status: by_status.get(status, 0) for status in Status.values},
+        "footage_bytes": Recording.objects.aggregate(size=Sum("size", default=0))["size"],
+        "open_alerts": Flag.objects.open_alerts().count(),
+        "deliveries": dict(Delivery.objects.values_list("status").annotate(Count("pk")).order_by()),
+    }
+
+
+def describe_machines() -> list[Machine]:
+    held = Counter(Job.objects.exclude(claim=None).values_list("worker", flat=True))
+    machines = list(Machine.objects.order_by("name"))
+    for machine in machines:
+        for process in machine.processes:
+            process.update(jobs=held[process["name"]], up=process["up"] and not machine.silent)
+    return machines
+
+
+def describe_lanes(machines: list[Machine]) -> list[dict[str, Any]]:
+    workers = Counter(process["role"] for machine in machines for process in machine.processes if process["up"])
+    unclaimed, now = Q(claim=None), timezone.now()
+    totals = {"waiting": Count("pk", filter=unclaimed), "running": Count("claim")}
+    lanes = []
+    for lane in Lane.values:
+        found = Job.objects.filter(lane=lane).aggregate(**totals, oldest=Min("created_at", filter=unclaimed))
+        oldest = found.pop("oldest") or now
+        lanes.append({"lane": lane, "workers": workers[lane], "longest_wait": (now - oldest).total_seconds(), **found})
+    return lanes
+
+
+def problems(answers: dict[str, bool], machines: list[Machine], lanes: list[dict[str, Any]]) -> list[str]:
+    found = [f"The {name} server does not answer." for name, answered in answers.items() if not answered]
+    for machine in machines:
+        if machine.silent:
+            found.append(f"{machine} has stopped reporting.")
+        elif machine.disk_free < settings.RESERVED_DISK_BYTES:
+            found.append(f"The disk of {machine} is full, so it takes no more footage.")
+    idle = [lane["lane"] for lane in lanes if lane["waiting"] and not lane["workers"]]
+    return found + [f"Jobs wait in the {lane} lane, which has no worker." for lane in idle]
+
+
+def camera_problems(cameras: list[Camera]) -> list[str]:
+    troubled = Counter(c.state for c in cameras if c.state not in (CameraState.LIVE, CameraState.CONNECTING))
+    return [f"{n:,} {'camera is' if n == 1 else 'cameras are'} {state}." for state, n in troubled.items()]
+
+
+def target_problems() -> list[str]:
+    stuck = Delivery.objects.filter(status=DeliveryStatus.WAITING, created_at__lt=timezone.now() - STUCK_AFTER)
+    return [
+        f"Alerts are not getting through to “{target}”{'' if target.enabled else ', which is turned off'}."
+        for target in Target.objects.filter(pk__in=stuck.values("target")).order_by("pk")
+    ]

@@ -1,1 +1,0 @@
-"""Retention, holds and the audit log."""

@@ -1,1 +1,0 @@
-"""The library: stored footage and its analyses."""

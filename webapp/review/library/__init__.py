@@ -1,0 +1,1 @@
+"""The API of recordings, each shown with its analysis and its alerts."""

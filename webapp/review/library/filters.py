@@ -1,0 +1,58 @@
+from typing import Any
+
+from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models.functions import Coalesce
+from django_filters import rest_framework as filters
+
+from emotions.versions import METHOD_VERSION
+from webapp.analysis.models import Flag, FlagKind
+from webapp.core.api.fields import IdFilter
+from webapp.core.search import searchable
+from webapp.footage.recordings.models import Status
+
+# These split the finished recordings without alerts by their coverage's level.
+LEVEL_OF = {"clear": "good", "partly_read": "partial", "unread": "none"}
+FLAGGED = [(word, word) for word in ("any", "none", "open", "confirmed", "dismissed", *LEVEL_OF)]
+FLAGGED_HELP = (
+    "The alerts that it has. Of those with `none`, a group could be read for at least half of the time in the `clear` "
+    "ones, for less in the `partly_read`, and never in the `unread`."
+)
+
+
+def flags_of_row() -> QuerySet[Flag]:
+    return Flag.objects.shown().filter(recording=OuterRef("pk"))
+
+
+class RecordingFilter(filters.FilterSet):
+    search = filters.CharFilter(method="by_words", max_length=255, help_text="Words that the name must all contain.")
+    source = IdFilter()
+    status = filters.ChoiceFilter("analysis__status", choices=Status.choices)
+    flagged = filters.ChoiceFilter(choices=FLAGGED, method="by_alerts", help_text=FLAGGED_HELP)
+    kind = filters.ChoiceFilter(choices=FlagKind.choices, method="by_kind", help_text="It has a flag of this kind.")
+    after = filters.DateFilter(method="by_day", help_text="Filmed (or else uploaded) on this day or later.")
+    before = filters.DateFilter(method="by_day", help_text="Filmed (or else uploaded) on this day or earlier.")
+    earlier_method = filters.BooleanFilter(method="by_method", help_text="It was read by an earlier method.")
+    sha256 = filters.CharFilter()
+
+    def by_words(self, rows: QuerySet, name: str, words: str) -> QuerySet:
+        for word in searchable(words).split():
+            rows = rows.filter(searchable_name__contains=word)
+        return rows
+
+    def by_alerts(self, rows: QuerySet, name: str, which: str) -> QuerySet:
+        alerts = flags_of_row().filter(alert=True)
+        if level := LEVEL_OF.get(which):
+            return rows.exclude(Exists(alerts)).filter(analysis__status=Status.DONE, analysis__coverage__level=level)
+        if which == "none":
+            return rows.exclude(Exists(alerts))
+        return rows.filter(Exists(alerts if which == "any" else alerts.filter(status=which)))
+
+    def by_method(self, rows: QuerySet, name: str, earlier: bool) -> QuerySet:
+        return (rows.filter if earlier else rows.exclude)(analysis__method_version__lt=METHOD_VERSION)
+
+    def by_kind(self, rows: QuerySet, name: str, kind: str) -> QuerySet:
+        return rows.filter(Exists(flags_of_row().filter(kind=kind)))
+
+    def by_day(self, rows: QuerySet, name: str, day: Any) -> QuerySet:
+        lookup = "when__date__gte" if name == "after" else "when__date__lte"
+        return rows.alias(when=Coalesce("started_at", "created_at")).filter(**{lookup: day})

@@ -1,0 +1,153 @@
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema
+from rest_framework import generics
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from webapp.accounts.access import visible
+from webapp.accounts.audit import Subject
+from webapp.accounts.auditing import ADDING, EDITING, Act, AuditedView, Entries
+from webapp.accounts.models import Action
+from webapp.analysis import scheduling
+from webapp.core.api.errors import conflict
+from webapp.core.api.fields import body
+from webapp.footage import announce, library
+from webapp.footage.idempotency import replays
+from webapp.footage.recordings.lookups import recording_for
+from webapp.footage.recordings.models import Recording
+from webapp.footage.sources.choosing import first_source
+from webapp.footage.uploads import receiving
+from webapp.review.library.filters import RecordingFilter
+from webapp.review.library.serializers import (
+    BulkActionSerializer,
+    BulkResultSerializer,
+    FileUploadSerializer,
+    RecordingSerializer,
+    SequenceSerializer,
+    described_recordings,
+)
+
+
+def reply_with(recording: Recording, status: int = 200) -> Response:
+    return Response(RecordingSerializer(described_recordings().get(pk=recording.pk)).data, status)
+
+
+def create_once(request: Request, asked: dict[str, Any], make: Callable[[], Recording]) -> Response:
+    recording, replayed = replays.once(request, asked, make)
+    reply = reply_with(recording_for(request, recording.pk), 201)
+    if replayed:
+        reply["Idempotent-Replayed"] = "true"
+    return reply
+
+
+class Recordings(AuditedView, generics.GenericAPIView):
+    serializer_class = RecordingSerializer
+
+    def get_queryset(self) -> QuerySet[Recording]:
+        return visible(self.request.user, described_recordings().order_by("-id"))
+
+
+class RecordingList(Recordings, generics.ListAPIView):
+    """The library, newest first."""
+
+    filterset_class = RecordingFilter
+    parser_classes = [MultiPartParser]
+    audited = ADDING
+
+    @extend_schema(parameters=[replays.PARAMETER], request=FileUploadSerializer, responses={201: RecordingSerializer})
+    def post(self, request: Request) -> Response:
+        """Upload a video or a photo, and start its analysis. A file that cannot be read ends as `failed`."""
+        form = body(request, FileUploadSerializer)
+        file = form.pop("file")
+        path = Path(file.temporary_file_path())
+        with path.open("rb") as content:
+            arrival = library.Arrival(path, file.name, hashlib.file_digest(content, "sha256").hexdigest())
+        asked = {**form, "file": arrival.sha256}
+        source = form.pop("source", None) or first_source(request.user)
+        return create_once(request, asked, lambda: library.add([arrival], source, str(request.user), **form))
+
+
+class RecordingDetail(Recordings, generics.RetrieveUpdateDestroyAPIView):
+    """A recording. Deleting it removes its files, results, verdicts and corrections."""
+
+    http_method_names = ["get", "patch", "delete"]
+    audited = EDITING
+
+    @transaction.atomic
+    def perform_update(self, serializer: Any) -> None:
+        recording, changes = serializer.instance, dict(serializer.validated_data)
+        library.move(recording, changes.pop("source", recording.source))
+        for name, value in changes.items():
+            setattr(recording, name, value)
+        # A worker may be writing the other columns.
+        recording.save(update_fields=[*changes, "searchable_name"])
+        announce.recording_changed(recording)
+        serializer.instance = self.get_queryset().get(pk=recording.pk)
+
+    def perform_destroy(self, recording: Recording) -> None:
+        if not library.delete(recording):
+            raise conflict("This recording is on hold; an administrator must lift the hold first.")
+
+
+class SequenceView(AuditedView):
+    audited = ADDING
+
+    @extend_schema(parameters=[replays.PARAMETER], request=SequenceSerializer, responses={201: RecordingSerializer})
+    def post(self, request: Request) -> Response:
+        """Make one recording of uploaded photos, ordered by the time that they were taken."""
+        form = body(request, SequenceSerializer)
+        return create_once(request, form, lambda: receiving.make_sequence(request.user, **form))
+
+
+class CancelView(AuditedView):
+    audited = {"POST": Act(Action.CHANGED, "cancel", has_form=False)}
+
+    @extend_schema(request=None, responses=RecordingSerializer)
+    def post(self, request: Request, pk: int) -> Response:
+        """Stop the analysis, and keep its results so far."""
+        recording = recording_for(request, pk)
+        if not scheduling.cancel(recording):
+            raise conflict("This analysis has ended already.")
+        return reply_with(recording)
+
+
+class RetryView(AuditedView):
+    audited = {"POST": Act(Action.CHANGED, "retry", has_form=False)}
+
+    @extend_schema(request=None, responses=RecordingSerializer)
+    def post(self, request: Request, pk: int) -> Response:
+        """Start a new analysis. Verdicts, corrections and storyboard edits are kept."""
+        recording = recording_for(request, pk)
+        if not scheduling.restart(recording):
+            raise conflict("This recording is being analysed already.")
+        return reply_with(recording)
+
+
+class BulkView(AuditedView):
+    audited = {"POST": Act(Action.CHANGED)}
+
+    @extend_schema(request=BulkActionSerializer, responses=BulkResultSerializer)
+    def post(self, request: Request) -> Response:
+        """Act on many recordings. Those to which the action does not apply are passed over."""
+        form = body(request, BulkActionSerializer)
+        act = {
+            "cancel": scheduling.cancel,
+            "retry": scheduling.restart,
+            "delete": library.delete,
+            "move": lambda recording: library.move(recording, form["source"]),
+        }[form["action"]]
+        chosen = visible(request.user, Recording.objects.filter(pk__in=form["ids"]).order_by("pk"))
+        return Response({"changed": [pk for pk, recording in chosen.in_bulk().items() if act(recording)]})
+
+    def entries(self, act: Act, subjects: list[Subject], response: Any) -> Entries:
+        sent: Any = self.request.data
+        detail = f"moved to source {sent['source']}" if sent["action"] == "move" else sent["action"]
+        for recording in Recording.objects.filter(pk__in=response.data["changed"]).order_by("pk"):
+            yield act.action, Subject.of(recording), detail

@@ -1,0 +1,137 @@
+"""Frames and parts of frames, plain, annotated or anonymous. An anonymous picture never opens the footage."""
+
+import os
+import threading
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from PIL import Image
+from rest_framework.exceptions import ValidationError
+
+from emotions.events.drawing import annotate
+from emotions.events.shots import NEAR_SECONDS
+from emotions.media.base import Frame
+from emotions.readings import Readings
+from webapp.analysis import chunks
+from webapp.core.api.errors import Refusal, conflict
+from webapp.footage.media import open_for_viewing
+from webapp.footage.recordings.models import MediaKind, Playback, Recording
+from webapp.review import corrections
+
+LONGEST_SIDE = 4096
+SLOW_SEEK_SECONDS = 120
+ROUNDING = 0.001  # the API rounds times, and a time just past a frame's would find the next
+
+Box = Sequence[float]
+
+# A page asks for dozens of pictures at once, and each decoder holds several whole frames.
+decoders = threading.BoundedSemaphore(max(2, os.cpu_count() or 1))
+
+
+@dataclass(frozen=True)
+class View:
+    """A part of a recording's picture, and the width at which it is drawn."""
+
+    recording: Recording
+    box: Box
+    width: int
+
+    @classmethod
+    def of(cls, recording: Recording, box: Box | None = None, width: int | None = None) -> "View":
+        if not recording.kind:
+            raise conflict(recording.current.error or "This recording has not been opened yet.")
+        box = box or (0, 0, recording.width, recording.height)
+        if max(box[2:]) > 3 * max(recording.width, recording.height):
+            raise ValidationError({"box": "The box is far larger than the picture."})
+        return cls(recording, box, max(int(min(width or box[2], LONGEST_SIDE * box[2] / max(box[2:]))), 1))
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.width, max(round(self.width * self.box[3] / self.box[2]), 1)
+
+    def cut(self, rgb: np.ndarray) -> np.ndarray:
+        scale = rgb.shape[1] / self.recording.width  # a playback copy may be smaller
+        x, y, width, height = (side * scale for side in self.box)
+        corners = round(x), round(y), round(x) + max(round(width), 1), round(y) + max(round(height), 1)
+        return np.asarray(Image.fromarray(rgb).crop(corners).resize(self.size, reducing_gap=2))
+
+    def place(self, boxes: np.ndarray) -> np.ndarray:
+        return (boxes - (*self.box[:2], 0, 0)) * (self.width / self.box[2])
+
+    def draw(self, rgb: np.ndarray | None, faces: Readings | None, flag_box: Box | None) -> np.ndarray:
+        """With no `rgb`, the anonymous view."""
+        ground = np.zeros((*self.size[::-1], 3), np.uint8) if rgb is None else self.cut(rgb)
+        if rgb is not None and faces is None and flag_box is None:
+            return ground
+        placed = replace(faces, box=self.place(faces.box)) if faces else None
+        outline = None if flag_box is None else tuple(self.place(np.array(flag_box)).tolist())
+        return annotate(ground, placed, outline, anonymous=rgb is None)
+
+
+def nearest_moment(readings: Readings | None, t: float) -> Readings | None:
+    if not readings or not (near := readings.between(t - NEAR_SECONDS, t + NEAR_SECONDS)):
+        return None
+    return near[near.t == near.t[np.abs(near.t - t).argmin()]]
+
+
+def faces_at(recording: Recording, t: float) -> Readings | None:
+    near = NEAR_SECONDS if recording.kind == MediaKind.VIDEO else 2 * ROUNDING
+    faces = nearest_moment(chunks.between(recording.current, t - near, t + near), t)
+    return corrections.applied(recording, faces)[0] if faces else None
+
+
+def time_of_picture(recording: Recording, t: float) -> float:
+    """A photo stays on show until the next."""
+    if recording.kind == MediaKind.VIDEO:
+        return t
+    times = recording.photo_times or [0.0]
+    return times[max(bisect_left(times, t + ROUNDING) - 1, 0)]
+
+
+def frames_at(recording: Recording, times: Sequence[float]) -> Iterator[Frame]:
+    return open_for_viewing(recording).frames_at([max(time_of_picture(recording, t) - ROUNDING, 0) for t in times])
+
+
+def draw_all(
+    view: View, shots: Sequence[tuple[float, Box | None]], *, annotated: bool, anonymous: bool
+) -> Iterator[Image.Image]:
+    """A picture for each (time, flag's box), in order of time, from one pass over the footage."""
+    recording = view.recording
+    times = [time_of_picture(recording, t) for t, _ in shots]
+    faces = [faces_at(recording, t) if annotated or anonymous else None for t in times]
+    # The frame that the faces were read in, so that the boxes fit.
+    times = [float(found.t[0]) if found else t for t, found in zip(times, faces, strict=True)]
+    with decoders:
+        frames = None if anonymous else frames_at(recording, times)
+        for found, (_, flag_box) in zip(faces, shots, strict=True):
+            yield Image.fromarray(view.draw(next(frames).rgb if frames else None, found, flag_box))
+
+
+def require_within_reach(recording: Recording, t: float) -> None:
+    """Some files can be read only from their start."""
+    is_far = t > SLOW_SEEK_SECONDS and recording.playback == Playback.PREPARING
+    if is_far and not open_for_viewing(recording).info.seekable:
+        raise Refusal(409, "preparing", "Pictures from this far into the recording come with its playback copy.")
+
+
+def frame(
+    recording: Recording,
+    t: float,
+    *,
+    anonymous: bool,
+    annotated: bool = False,
+    width: int | None = None,
+    box: Box | None = None,
+    flag_box: Box | None = None,
+) -> Image.Image:
+    if not anonymous:
+        require_within_reach(recording, t)
+    [picture] = draw_all(View.of(recording, box, width), [(t, flag_box)], annotated=annotated, anonymous=anonymous)
+    return picture
+
+
+def around_face(box: Box) -> list[int]:
+    side = round(1.4 * max(box[2:]))
+    return [round(box[0] + (box[2] - side) / 2), round(box[1] + (box[3] - side) / 2), side, side]

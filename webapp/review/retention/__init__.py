@@ -1,0 +1,1 @@
+"""The API of retention periods and holds, and of what a deletion would take along."""

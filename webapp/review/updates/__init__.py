@@ -1,0 +1,1 @@
+"""The WebSockets that follow stored events, and their messages."""

@@ -1,8 +1,0 @@
-from django.urls import path
-
-from webapp.system import views
-
-urlpatterns = [
-    path("system/", views.SystemView.as_view()),
-    path("metrics", views.MetricsView.as_view()),
-]

@@ -1,1 +1,0 @@
-"""Stored events, and the WebSockets that follow them."""
