@@ -1,4 +1,4 @@
-# The scaled shape on one host. docs/deployment.md says how to make .env, with the three secrets, and start it.
+# The scaled deployment on one host. docs/deployment.md says how to make .env, with the three secrets, and start it.
 name: mien
 
 x-check: &check

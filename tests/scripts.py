@@ -1,4 +1,4 @@
-"""Readings written from a script of who shows what when, for testing the reasoning half alone."""
+"""Readings written from a script of who shows what when, for testing event detection alone."""
 
 from dataclasses import dataclass, field, replace
 

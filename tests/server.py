@@ -1,4 +1,4 @@
-"""A real Mien of either shape, on a free port and a data folder of its own, for tests and benchmarks."""
+"""A real Mien, embedded or scaled, on a free port and a data folder of its own, for tests and benchmarks."""
 
 import os
 import re
@@ -60,9 +60,9 @@ class Server:
 
     def __init__(self, folder, scaled=SCALED, mien=MIEN, cwd=ROOT, **environment):
         self.data_dir, self.log = Path(folder) / "data", Path(folder) / "server.log"
-        shape = new_installation() if scaled and "DATABASE_URL" not in environment else EMBEDDED
+        deployment = new_installation() if scaled and "DATABASE_URL" not in environment else EMBEDDED
         own = {"MIEN_DATA_DIR": str(self.data_dir), "MIEN_TIME_ZONE": "UTC"}
-        self.environment = {**os.environ, **shape, **own, **environment}
+        self.environment = {**os.environ, **deployment, **own, **environment}
         self.scaled, self.mien, self.cwd = scaled, mien, cwd
         self.port, self.launchers, self.api = 0, [], None
 

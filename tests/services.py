@@ -40,7 +40,7 @@ def free_ports(count):
 def program(name):
     """Debian keeps PostgreSQL's programs off the PATH."""
     found = shutil.which(name) or max(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"), default=None)
-    need(found, f"needs {name}; docs/scaling.md says how to install the servers of the scaled shape")
+    need(found, f"needs {name}; docs/scaling.md says how to install the servers of the scaled deployment")
     return str(found)
 
 
@@ -145,7 +145,7 @@ _numbers = itertools.count()
 
 
 def new_installation():
-    """The settings of an empty installation in the scaled shape."""
+    """The settings of an empty installation in the scaled deployment."""
     number = next(_numbers)
     postgres().execute(f"CREATE DATABASE mien{number}")
     return {

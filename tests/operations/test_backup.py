@@ -46,7 +46,7 @@ def old(tmp_path_factory):
     return server
 
 
-def test_a_running_installation_moves_to_the_scaled_shape(old):
+def test_a_running_installation_moves_to_the_scaled_deployment(old):
     assert stat.S_IMODE(old.backup.stat().st_mode) == 0o600
     with new_server(scaled=True) as new:
         new.run(*MIEN, "restore", old.backup)

@@ -16,7 +16,7 @@ from emotions.media.base import Frame
 from emotions.media.copies import write_h264
 from emotions.media.files import open_media
 from tests.scripts import overshoot, scores_for
-from webapp.analysis import opening, reasoning, scheduling
+from webapp.analysis import event_detection, opening, scheduling
 from webapp.analysis.classifier import default_model
 from webapp.core.jobs.models import Job
 from webapp.core.jobs.running import Claim
@@ -111,5 +111,5 @@ def claim_analysis(recording):
 def analyse_as_scripted(claim, recording, seconds=20, faces=10, turns=(FRIGHT, QUARREL)):
     opening.open_recording(claim, recording)
     chunks = (scripted_chunk(start, min(start + 5, seconds), faces, turns) for start in range(0, seconds, 5))
-    reasoning.reason(claim, recording.analysis_id, chunks)
+    event_detection.detect_events(claim, recording.analysis_id, chunks)
     recording.refresh_from_db()

@@ -90,7 +90,7 @@ def test_the_log_holds_no_secret(api, settings):
     browser.post(f"{API}/session/password/", {"current_password": PASSWORD, "password": "SECRET and long"})
     browser.post(f"{API}/people/", {"username": "olena", "password": "SECRET and long", "role": "viewer", "SECRET": 1})
     key = browser.post(f"{API}/keys/", {"name": "recorder"}).json()
-    # Nothing connects to these: this process runs no worker and no courier.
+    # Nothing connects to these: this process runs no worker and no dispatcher.
     browser.post(f"{API}/sources/", {"name": "Gate", "stream_url": "rtsp://me:SECRET@127.0.0.1/"})
     hook = browser.post(f"{API}/webhooks/", {"url": "http://me:SECRET@127.0.0.1/SECRET?token=SECRET"}).json()
     browser.delete(f"{API}/keys/{key['id']}/")

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from tests.webapp.calls import API, get, listed, upload
 from tests.webapp.crowd import FRIGHT, claim_analysis, scripted_chunk
-from webapp.analysis import opening, reasoning
+from webapp.analysis import event_detection, opening
 from webapp.cameras import leases
 from webapp.core import storage
 from webapp.core.jobs import queueing, running, sharing
@@ -65,9 +65,9 @@ def test_a_second_attempt_gives_each_flag_and_reading_once(api, recording):
     claim = claim_analysis(recording)
     opening.open_recording(claim, recording)
     with pytest.raises(MemoryError):
-        reasoning.reason(claim, recording.analysis_id, chunks(then=MemoryError))
+        event_detection.detect_events(claim, recording.analysis_id, chunks(then=MemoryError))
     [flag] = listed(api, "flags/")
-    reasoning.reason(claim, recording.analysis_id, chunks())
+    event_detection.detect_events(claim, recording.analysis_id, chunks())
     assert [found["id"] for found in listed(api, "flags/")] == [flag["id"]]
     assert len(get(api, f"recordings/{recording.pk}/readings/")["t"]) == 12 * 5 * 10
 

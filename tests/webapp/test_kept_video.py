@@ -19,7 +19,7 @@ from emotions.media.packets import Packet
 from emotions.media.streams import LiveFrame
 from tests.scripts import VIDEO, Actor, perform, without_lag
 from tests.webapp.calls import API, download, get, listed
-from webapp.cameras import patience
+from webapp.cameras import back_off
 from webapp.cameras.cameras import origin_of
 from webapp.cameras.watch import Watch
 from webapp.core.jobs import queueing
@@ -189,8 +189,8 @@ def test_a_long_watch_forgets_what_is_over():
     restless = Actor(1, {t: "fear" if t % 20 else "neutral" for t in range(0, 300, 10)})
     watch = ScriptedWatch([restless], 300).play_until(300)
     assert watch._pipeline._last_number == 15
-    assert len(watch._pipeline.flags) + len(watch._keeper._notes) < 10
-    assert len(watch._keeper._moments) < 110
+    assert len(watch._pipeline.flags) + len(watch._recorder._notes) < 10
+    assert len(watch._recorder._pre_roll) < 110
     assert len(watch.scene()["timeline"]) == 120
 
 
@@ -203,8 +203,8 @@ def database_away(monkeypatch):
             raise OperationalError("the connection is closed")
         return execute(sql, *more)
 
-    monkeypatch.setattr(patience, "PAUSE_SECONDS", 0)
-    monkeypatch.setattr(patience, "close_old_connections", lambda: None)  # the test's own transaction must go on
+    monkeypatch.setattr(back_off, "PAUSE_SECONDS", 0)
+    monkeypatch.setattr(back_off, "close_old_connections", lambda: None)  # the test's own transaction must go on
     with connection.execute_wrapper(fail):
         yield
 

@@ -117,7 +117,7 @@ def census():
 
 
 def test_deleting_says_first_what_goes_and_leaves_no_row_or_file(api, run_jobs, committing):
-    Rule.objects.create(target=Target.objects.create(name="Desk", kind="webhook"))  # no courier runs here
+    Rule.objects.create(target=Target.objects.create(name="Desk", kind="webhook"))  # no dispatcher runs here
     before = census()
     with committing():
         recording = store_crowd()

@@ -8,7 +8,7 @@ from emotions.errors import InputError
 from emotions.inference import see, stretches
 from emotions.media.base import Media
 from emotions.media.files import open_media
-from webapp.analysis import reasoning, scheduling
+from webapp.analysis import event_detection, scheduling
 from webapp.analysis.batches import in_batches
 from webapp.analysis.classifier import model_of
 from webapp.core.jobs.running import Claim
@@ -22,7 +22,7 @@ def analyse(claim: Claim, analysis: int) -> None:
     recording = Recording.objects.get(analysis=analysis)
     media = open_recording(claim, recording)
     if scheduling.is_quick(recording):
-        reasoning.reason(claim, analysis, in_batches(claim.through(see(media, model_of(recording)))))
+        event_detection.detect_events(claim, analysis, in_batches(claim.through(see(media, model_of(recording)))))
         return
     starts = [start for start, _ in stretches(media.info)] if media.info.seekable else [0.0]
     with claim.finishing():

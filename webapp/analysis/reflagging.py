@@ -2,7 +2,7 @@
 
 from emotions.events.flagger import Flagger
 from emotions.events.flags import FlagSettings
-from webapp.analysis import chunks, coverage, flagging, reasoning, strips
+from webapp.analysis import chunks, coverage, event_detection, flagging, strips
 from webapp.analysis.stored_coverage import to_stored
 from webapp.core.jobs.running import Claim
 from webapp.footage import announce
@@ -17,9 +17,9 @@ def flag_again(claim: Claim, analysis: int) -> None:
         if not recording.current.by_earlier_method:
             raise_flags(claim, recording, settings)
         with claim.writing():
-            used, settings = settings, reasoning.present_settings(recording)
+            used, settings = settings, event_detection.present_settings(recording)
             if used == settings:
-                reasoning.adopt_settings(recording)
+                event_detection.adopt_settings(recording)
                 announce.recording_changed(recording)
                 announce.source_changed(recording.source_id)
                 return
@@ -49,4 +49,4 @@ def raise_flags(claim: Claim, recording: Recording, settings: FlagSettings) -> N
         flagging.store(recording, flagging.without_repeats(recording, flagger.flags))
         flagging.forget_unraised(recording)
         announce.flags_replaced(recording)
-    reasoning.store_overview(claim, recording)
+    event_detection.store_overview(claim, recording)

@@ -8,7 +8,7 @@ from django.db.models import Max
 
 from emotions.inference import STRETCH_SECONDS, Chunk, see
 from emotions.readings import FrameReadings
-from webapp.analysis import reasoning
+from webapp.analysis import event_detection
 from webapp.analysis.batches import in_batches
 from webapp.analysis.chunks import packed, samples_of
 from webapp.analysis.classifier import model_of
@@ -39,7 +39,7 @@ def see_one(claim: Claim, analysis: int, stretch: int, start: float, end: float 
 
 def join(claim: Claim, analysis: int, count: int) -> None:
     chunks = (chunk for stretch in range(count) for chunk in follow(claim, analysis, stretch))
-    reasoning.reason(claim, analysis, chunks)
+    event_detection.detect_events(claim, analysis, chunks)
 
 
 def follow(claim: Claim, analysis: int, stretch: int) -> Iterator[Chunk]:

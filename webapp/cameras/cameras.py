@@ -131,7 +131,7 @@ class Watcher:
                 for frame in chain([first], frames):
                     self._claim.note_progress()
                     is_due = time.monotonic() - self._looked_at >= LOOK_SECONDS
-                    if is_due and watch.patience.attempt(self._look_at_settings):
+                    if is_due and watch.back_off.attempt(self._look_at_settings):
                         if self._origin.model is not watch.origin.model:
                             return
                         watch.adopt(self._origin)
@@ -141,7 +141,7 @@ class Watcher:
                     has_time = time.monotonic() - frame.arrived < PROMPT_SECONDS
                     if time.monotonic() >= report_due or (has_time and timezone.now() < self._camera.wanted_until):
                         report_due = time.monotonic() + REPORT_SECONDS
-                        watch.patience.attempt(partial(self._report_frame, frame, watch, health))
+                        watch.back_off.attempt(partial(self._report_frame, frame, watch, health))
                     if frame.t > LONGEST_PAUSE:
                         self._pause = 0
 

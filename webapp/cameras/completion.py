@@ -2,7 +2,7 @@
 
 import hashlib
 
-from webapp.analysis import coverage, reasoning, scheduling
+from webapp.analysis import coverage, event_detection, scheduling
 from webapp.analysis.stored_coverage import to_stored
 from webapp.core.jobs.running import Claim
 from webapp.core.storage import scratch_file, storing
@@ -15,7 +15,7 @@ def complete(claim: Claim, recording: int, analysis: int) -> None:
     row = Recording.objects.select_related("analysis").get(pk=recording)
     video = KeptVideo(row)
     if row.analysis_id == analysis:
-        reasoning.store_overview(claim, row)
+        event_detection.store_overview(claim, row)
         covered = to_stored(coverage.coverage_of(row))
         with claim.writing():
             Analysis.objects.filter(pk=analysis).update(coverage=covered)

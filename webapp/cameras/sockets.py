@@ -83,8 +83,8 @@ async def show_wall(socket: WebSocket) -> None:
             await asyncio.sleep(POLL_SECONDS)
 
 
-async def next_message(socket: WebSocket, patience: float) -> bytes:
-    message = await asyncio.wait_for(socket.receive(), patience)
+async def next_message(socket: WebSocket, seconds: float) -> bytes:
+    message = await asyncio.wait_for(socket.receive(), seconds)
     if message["type"] == "websocket.disconnect":
         raise WebSocketDisconnect
     return message.get("bytes") or b""

@@ -17,9 +17,9 @@ from emotions.media.streams import LiveFrame
 from emotions.pipeline import LivePipeline, Update
 from emotions.readings import FrameReadings, Readings
 from emotions.samples import SampleLog
+from webapp.cameras.back_off import BackOff
 from webapp.cameras.clips import Origin, Writing
-from webapp.cameras.keeping import Keeper
-from webapp.cameras.patience import Patience
+from webapp.cameras.event_recorder import EventRecorder
 
 TOO_LATE = 0.5  # seconds; a frame that has waited longer is kept, but not read
 TIMELINE_SECONDS = 120
@@ -45,8 +45,8 @@ class Watch:
         self.origin, self._frame = origin, first
         self.size = first.rgb.shape[1], first.rgb.shape[0]
         self._info = MediaInfo("video", *self.size)
-        self.patience = Patience()
-        self._keeper = Keeper(writing, self.patience) if writing else None
+        self.back_off = BackOff()
+        self._recorder = EventRecorder(writing, self.back_off) if writing else None
         self._sightings = follow(iter(lambda: self._frame, None), origin.model, Effort())
         self._pipeline = LivePipeline(self._info, origin.model, origin.settings)
         self._log, self._nobody = SampleLog(STRETCH_SECONDS), read_faces([], origin.model, self.size)
@@ -66,8 +66,8 @@ class Watch:
                 update = self._pipeline.update(Chunk(frame.t, frame.t, False, self._read(frame), self._log.take()))
                 seen, raised = update.chunk, update.flags
                 self._show(update)
-        if self._keeper:
-            self._keeper.update(self.origin, frame, seen, raised)
+        if self._recorder:
+            self._recorder.update(self.origin, frame, seen, raised)
         return seen is not None
 
     def adopt(self, origin: Origin) -> None:
@@ -77,8 +77,8 @@ class Watch:
 
     def close(self) -> None:
         self._pipeline.finish()
-        if self._keeper:
-            self._keeper.close()
+        if self._recorder:
+            self._recorder.close()
 
     def coverage(self) -> Coverage:
         """Since the watch began, or its settings last changed."""

@@ -36,7 +36,7 @@ def is_busy_bucket(error: BaseException) -> bool:
 def is_outage(error: BaseException) -> bool:
     if isinstance(error, OperationalError | InterfaceError):
         return sqlite_code(error) in (None, sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
-    # A library that was never imported, as in the embedded shape, has raised nothing.
+    # A library that was never imported, as in the embedded deployment, has raised nothing.
     loaded = [(sys.modules[module], names) for module, names in UNREACHABLE.items() if module in sys.modules]
     unreachable = tuple(getattr(module, name) for module, names in loaded for name in names)
     return is_full_disk(error) or is_busy_bucket(error) or isinstance(error, unreachable)

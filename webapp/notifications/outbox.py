@@ -85,7 +85,7 @@ def camera_back(source: Source, **_: Any) -> None:
 
 
 def trial_for(target: Target) -> Delivery:
-    """Not stored yet, so that no courier takes it."""
+    """Not stored yet, so that no dispatcher takes it."""
     data = {"sentence": "This is a test. Alerts from Mien will arrive here."}
     return Delivery(target=target, message=compose("test", target, "/", data))
 

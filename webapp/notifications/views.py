@@ -10,7 +10,7 @@ from webapp.accounts.access import ADMIN_ONLY
 from webapp.accounts.auditing import ADDING, EDITING, Act, AuditedView
 from webapp.accounts.models import Action
 from webapp.core.api.fields import IdFilter
-from webapp.notifications import courier, outbox, payloads, sending
+from webapp.notifications import dispatcher, outbox, payloads, sending
 from webapp.notifications.models import Delivery, DeliveryStatus, Target, new_secret
 from webapp.notifications.serializers import DeliverySerializer, TargetSerializer, described_targets
 
@@ -48,7 +48,7 @@ class TrialView(Targets):
         trial.target = self.get_object()  # it may have been deleted meanwhile
         trial.save()
         if trial.status == DeliveryStatus.DELIVERED:
-            courier.hurry(trial.target.deliveries.all())
+            dispatcher.hurry(trial.target.deliveries.all())
         return Response(DeliverySerializer(trial).data)
 
 

@@ -26,11 +26,11 @@ def add_webhook(api, receiver):
 
 @pytest.fixture
 def send_all(db):
-    """Does what the courier would, with one try for each message that is due."""
-    from webapp.notifications import courier
+    """Does what the dispatcher would, with one try for each message that is due."""
+    from webapp.notifications import dispatcher
 
     def send():
-        for delivery in list(courier.due().filter(target__enabled=True).order_by("pk")):
-            courier.deliver(delivery)
+        for delivery in list(dispatcher.due().filter(target__enabled=True).order_by("pk")):
+            dispatcher.deliver(delivery)
 
     return send

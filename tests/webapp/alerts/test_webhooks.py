@@ -11,7 +11,7 @@ from standardwebhooks import WebhookVerificationError
 
 from tests.webapp.calls import API, get, listed, share_of_footage
 from tests.webapp.crowd import store_crowd
-from webapp.notifications import courier, sending, webhooks
+from webapp.notifications import dispatcher, sending, webhooks
 from webapp.notifications.models import Delivery
 
 
@@ -91,8 +91,8 @@ def test_in_a_long_outage_one_failure_stands_for_all(add_webhook, receiver):
     store_crowd()
     receiver.status = 503
     Delivery.objects.update(tries=20)
-    courier.deliver(courier.take_next([]))
-    assert courier.take_next([]) is None
+    dispatcher.deliver(dispatcher.take_next([]))
+    assert dispatcher.take_next([]) is None
 
 
 def test_pauses_double_up_to_five_minutes():
@@ -148,11 +148,11 @@ def test_after_a_week_a_message_fails_and_can_be_sent_by_hand(api, add_webhook, 
 def test_a_delivery_is_taken_once_until_its_lease_ends(add_webhook):
     webhook = add_webhook()
     store_crowd()
-    assert courier.take_next([webhook["id"]]) is None
-    first, second, third = (courier.take_next([]) for _ in range(3))
+    assert dispatcher.take_next([webhook["id"]]) is None
+    first, second, third = (dispatcher.take_next([]) for _ in range(3))
     assert first != second and third is None
     Delivery.objects.filter(pk=first.pk).update(leased_until=timezone.now())
-    assert courier.take_next([]) == first
+    assert dispatcher.take_next([]) == first
 
 
 def test_the_test_button_says_how_it_went(api, add_webhook, receiver):

@@ -1,4 +1,4 @@
-"""The embedded shape's broker: kombu's SQL transport, made cheap enough to poll twenty times a second."""
+"""The embedded deployment's broker: kombu's SQL transport, made cheap enough to poll twenty times a second."""
 
 from queue import Empty
 from typing import Any

@@ -1,6 +1,6 @@
 """
 An upload's pieces in the storage, so that any web server can go on with it. Its local file is then only a copy, which
-a server brings up to date before it appends. In the embedded shape only a restored upload has such pieces.
+a server brings up to date before it appends. In the embedded deployment only a restored upload has such pieces.
 """
 
 from io import BufferedRandom

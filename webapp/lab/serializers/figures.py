@@ -5,9 +5,7 @@ from typing import Any
 from rest_framework import serializers
 
 from webapp.core.api.fields import LARGEST_ID, counts_field, integers, numbers, words
-from webapp.review.results.route_serializers import (
-    HyperplaneSerializer,
-)
+from webapp.review.results.route_serializers import HyperplaneSerializer
 
 
 def id_field(**options: Any) -> serializers.IntegerField:

@@ -40,7 +40,7 @@ def backup(file: Path) -> None:
 @click.command()
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 def restore(file: Path) -> None:
-    """Fill a new installation, of either shape, from a backup."""
+    """Fill a new installation, embedded or scaled, from a backup."""
     set_up_django()
     reach_services()
     from django.conf import settings

@@ -10,13 +10,13 @@ django_application = get_asgi_application()
 from webapp.cameras import sockets as live  # noqa: E402 (models can be imported only now)
 from webapp.core.api.sendfile import send_files  # noqa: E402
 from webapp.ops.server.assets import with_assets  # noqa: E402
-from webapp.ops.server.gate import gate  # noqa: E402
 from webapp.ops.server.outage_replies import answering_outages  # noqa: E402
+from webapp.ops.server.upload_middleware import checking_uploads  # noqa: E402
 from webapp.ops.system.metrics import measured  # noqa: E402
 from webapp.review.updates.sockets import sockets  # noqa: E402
 
 compressed = GZipMiddleware(
-    with_assets(answering_outages(gate(send_files(django_application)))),  # type: ignore[arg-type]
+    with_assets(answering_outages(checking_uploads(send_files(django_application)))),  # type: ignore[arg-type]
     compresslevel=1,
     exclude_content_types=(*DEFAULT_EXCLUDED_CONTENT_TYPES, "application/octet-stream", "application/pdf"),
 )

@@ -38,7 +38,7 @@ def serve_web(listener: socket.socket, say_ready: Callable[[], None]) -> None:
     from django.db import connection
 
     from webapp.core.jobs.celery import app
-    from webapp.notifications import courier
+    from webapp.notifications import dispatcher
     from webapp.ops.server.asgi import application
 
     if connection.vendor == "postgresql":  # each request has a thread, and would open a connection, of its own
@@ -55,7 +55,7 @@ def serve_web(listener: socket.socket, say_ready: Callable[[], None]) -> None:
         ws_per_message_deflate=False,  # most of what sockets carry is JPEG
     )
     config.load()
-    courier.start()
+    dispatcher.start()
     say_ready()
     uvicorn.Server(config).run([listener])
 

@@ -80,7 +80,7 @@ def worker(lanes: Sequence[str]) -> None:
 @click.command()
 def health() -> None:
     """Succeed if Mien runs on this data folder and all its processes are up."""
-    from webapp.ops.server.pulse import is_beating
+    from webapp.ops.server.heartbeat import is_beating
 
     if not is_beating():
         raise click.ClickException("Mien does not run on this data folder, or not all its processes are up.")

@@ -22,7 +22,7 @@ from webapp.core.jobs.models import Lane
 from webapp.core.jobs.running import worker_name
 from webapp.core.machines.models import Machine
 from webapp.core.outages import is_outage
-from webapp.ops.server import child, housekeeping, pulse
+from webapp.ops.server import child, heartbeat, housekeeping
 from webapp.ops.system import machines
 
 SWEEP_SECONDS = 5
@@ -108,7 +108,7 @@ def run(listener: socket.socket | None, lanes: Sequence[str], on_ready: Callable
             on_ready()
         supervise(children, stopping)
     finally:
-        pulse.path().unlink(missing_ok=True)
+        heartbeat.path().unlink(missing_ok=True)
         for one in children:
             one.end()
         with suppress(Error):  # without the database, the jobs go back when their heartbeat is missed
@@ -131,7 +131,7 @@ def look_after(children: list[Child]) -> None:
     queueing.sweep()
     machines.report([one.describe() for one in children])
     if all(one.process.is_alive() for one in children):
-        pulse.path().touch()
+        heartbeat.path().touch()
 
 
 @contextmanager

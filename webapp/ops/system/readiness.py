@@ -19,7 +19,7 @@ def ask_database() -> None:
 
 
 def ask_redis() -> None:
-    from redis import Redis  # only the scaled shape has it
+    from redis import Redis  # only the scaled deployment has it
 
     with Redis.from_url(settings.REDIS_URL, socket_connect_timeout=5, socket_timeout=5) as server:
         server.ping()

@@ -32,8 +32,8 @@ def picture_of(
     view = View.of(recording, box, width or usual_width)
     if anonymous or view.width > usual_width:
         return pictures.frame(recording, t, anonymous=anonymous, width=view.width, box=box)
-    album = album_of(recording.folder, recording.analysis_id, repr([flag.evidence, flag.box, flag.ongoing]))
-    return album.picture(flag, (moment, track)).resize(view.size)
+    cache = cache_of(recording.folder, recording.analysis_id, repr([flag.evidence, flag.box, flag.ongoing]))
+    return cache.picture(flag, (moment, track)).resize(view.size)
 
 
 def place_of(flag: Flag, moment: str, track: int | None) -> tuple[float, Box]:
@@ -55,7 +55,7 @@ def around_group(recording: Recording, box: Box) -> list[float]:
     return [x, y, width, height]
 
 
-class Album:
+class PictureCache:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._pictures: dict[Subject, Image.Image] = {}
@@ -68,8 +68,8 @@ class Album:
 
 
 @lru_cache(FLAGS_KEPT)
-def album_of(*all_that_decides_its_pictures: object) -> Album:
-    return Album()
+def cache_of(*all_that_decides_its_pictures: object) -> PictureCache:
+    return PictureCache()
 
 
 def cut_all(flag: Flag) -> dict[Subject, Image.Image]:

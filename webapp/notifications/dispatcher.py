@@ -64,7 +64,7 @@ def deliver_in_thread(delivery: Delivery) -> None:
         connection.close()
 
 
-class Courier:
+class Dispatcher:
     def __init__(self) -> None:
         self.under_way: dict[threading.Thread, Delivery] = {}
         self.renewed_at = timezone.now()
@@ -91,10 +91,10 @@ class Courier:
 
 
 def run() -> None:
-    courier = Courier()
+    dispatcher = Dispatcher()
     while True:
         try:
-            courier.step()
+            dispatcher.step()
         except Exception as error:
             log.warning("The outbox could not be read: %s", error)
             connection.close()
@@ -103,4 +103,4 @@ def run() -> None:
 
 
 def start() -> None:
-    threading.Thread(target=run, name="courier", daemon=True).start()
+    threading.Thread(target=run, name="dispatcher", daemon=True).start()

@@ -9,7 +9,7 @@ STALE_SECONDS = 30
 
 
 def path() -> Path:
-    return data_path() / SCRATCH / "pulse"
+    return data_path() / SCRATCH / "heartbeat"
 
 
 def is_beating() -> bool:

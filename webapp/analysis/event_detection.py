@@ -20,7 +20,7 @@ OVERVIEW_SECONDS = 1.0
 OVERVIEW_SHARE = 0.05  # of the time, at most, goes into overviews, whose cost grows with the recording
 
 
-def reason(claim: Claim, analysis: int, chunks: Iterable[Chunk]) -> None:
+def detect_events(claim: Claim, analysis: int, chunks: Iterable[Chunk]) -> None:
     recording = Recording.objects.select_related("analysis").get(analysis=analysis)
     row = Analysis.objects.filter(pk=analysis)
     with claim.writing():
@@ -75,7 +75,7 @@ def adopt_settings(recording: Recording) -> FlagSettings:
 
 
 def discard_earlier_attempt(recording: Recording) -> None:
-    """Reasoning is cheap, so after a crash it starts again. Its flags find their rows, and so keep their ids."""
+    """Event detection is cheap, so after a crash it starts again. Its flags find their rows, and so keep their ids."""
     if recording.current.chunks.all().delete()[0]:
         recording.flags.update(current=False)
         announce.results_reset(recording)

@@ -66,7 +66,7 @@ def method_of(scope: Scope, headers: Headers) -> str:
     return named if may_name and named in ("PATCH", "DELETE") else scope["method"]
 
 
-def gate(app: ASGIApp) -> ASGIApp:
+def checking_uploads(app: ASGIApp) -> ASGIApp:
     async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
         headers = Headers(scope=scope)
         scope = {**scope, "method": method_of(scope, headers)}

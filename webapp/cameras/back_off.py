@@ -16,7 +16,7 @@ PAUSE_SECONDS = 3.0
 log = logging.getLogger(__name__)
 
 
-class Patience:
+class BackOff:
     def __init__(self) -> None:
         self._next_try = 0.0
 
