@@ -23,7 +23,8 @@ class Visit:
     subjects: list["Subject"] = field(default_factory=list)
     recorded: bool = False
     beginning: Entry | None = None
-    entries_for: Callable[[Any], Iterable[tuple[str, "Subject", str]]] | None = None  # its reply, if that is a success
+    # Set by the view: what to enter, given a successful reply.
+    entries_for: Callable[[Any], Iterable[tuple[str, "Subject", str]]] | None = None
 
 
 @dataclass(frozen=True)
