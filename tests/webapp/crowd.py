@@ -16,13 +16,13 @@ from emotions.media.base import Frame
 from emotions.media.copies import write_h264
 from emotions.media.files import open_media
 from tests.scripts import overshoot, scores_for
-from webapp.analysis import opening, reasoning, scheduling
+from webapp.analysis import event_detection, opening, scheduling
 from webapp.analysis.classifier import default_model
-from webapp.jobs.models import Job
-from webapp.jobs.running import Claim
-from webapp.recordings import library
-from webapp.sources.models import Source
-from webapp.storage import scratch_file
+from webapp.core.jobs.models import Job
+from webapp.core.jobs.running import Claim
+from webapp.core.storage import scratch_file
+from webapp.footage import library
+from webapp.footage.sources.models import Source
 
 BACKGROUND = (200, 0, 200)  # no drawing uses it, so it shows whether a picture holds pixels from the footage
 FACE, SPACING, PER_ROW = 48, 120, 10
@@ -111,5 +111,5 @@ def claim_analysis(recording):
 def analyse_as_scripted(claim, recording, seconds=20, faces=10, turns=(FRIGHT, QUARREL)):
     opening.open_recording(claim, recording)
     chunks = (scripted_chunk(start, min(start + 5, seconds), faces, turns) for start in range(0, seconds, 5))
-    reasoning.reason(claim, recording.analysis_id, chunks)
+    event_detection.detect_events(claim, recording.analysis_id, chunks)
     recording.refresh_from_db()

@@ -19,16 +19,15 @@ from emotions.media.packets import Packet
 from emotions.media.streams import LiveFrame
 from tests.scripts import VIDEO, Actor, perform, without_lag
 from tests.webapp.calls import API, download, get, listed
-from webapp.alerts.models import Delivery
-from webapp.jobs import queueing
-from webapp.jobs.models import Job
-from webapp.live import patience
-from webapp.live.cameras import origin_of
-from webapp.live.models import KeptPacket
-from webapp.live.watch import Watch
-from webapp.recordings.models import Recording
-from webapp.sources.models import Source
-from webapp.storage import local_path
+from webapp.cameras import back_off
+from webapp.cameras.cameras import origin_of
+from webapp.cameras.watch import Watch
+from webapp.core.jobs import queueing
+from webapp.core.jobs.models import Job
+from webapp.core.storage import local_path
+from webapp.footage.recordings.models import KeptPacket, Recording
+from webapp.footage.sources.models import Source
+from webapp.notifications.models import Delivery
 
 
 def group(changes, x=1):
@@ -190,8 +189,8 @@ def test_a_long_watch_forgets_what_is_over():
     restless = Actor(1, {t: "fear" if t % 20 else "neutral" for t in range(0, 300, 10)})
     watch = ScriptedWatch([restless], 300).play_until(300)
     assert watch._pipeline._last_number == 15
-    assert len(watch._pipeline.flags) + len(watch._keeper._notes) < 10
-    assert len(watch._keeper._moments) < 110
+    assert len(watch._pipeline.flags) + len(watch._recorder._notes) < 10
+    assert len(watch._recorder._pre_roll) < 110
     assert len(watch.scene()["timeline"]) == 120
 
 
@@ -204,8 +203,8 @@ def database_away(monkeypatch):
             raise OperationalError("the connection is closed")
         return execute(sql, *more)
 
-    monkeypatch.setattr(patience, "PAUSE_SECONDS", 0)
-    monkeypatch.setattr(patience, "close_old_connections", lambda: None)  # the test's own transaction must go on
+    monkeypatch.setattr(back_off, "PAUSE_SECONDS", 0)
+    monkeypatch.setattr(back_off, "close_old_connections", lambda: None)  # the test's own transaction must go on
     with connection.execute_wrapper(fail):
         yield
 

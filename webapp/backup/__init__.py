@@ -1,1 +1,0 @@
-"""A whole installation in one ZIP file: every table and every stored file, in a form that fits both shapes."""
