@@ -16,6 +16,7 @@ SHARE = "share of negative expressions"
 
 _STIRRING = 0.15  # the probability from which a turn is dated, once it has led to a label
 _LONGEST_ONSET = 1.05  # seconds that it is dated back at most
+_USUAL_GAP = 0.45  # seconds between readings
 _WELL_BEFORE = 0.75  # seconds; a reading follows its face a moment late
 _NEW_TURN = 2.5  # seconds into an episode after which another expression starts another, as when sadness turns to fear
 _RESUMED_AFTER = 2.0  # seconds of an expression, which the face may go back to after a laugh
@@ -66,6 +67,9 @@ class Episode:
         if self._before is not None and _resumes(row, history.of(self.track, self.seen_at - MEMORY, self._before["t"])):
             self._before = None
         self.update(row)
+        # The turn came at some time before its first reading. From a slow camera, that is worth counting.
+        unseen = min(self.seen_at - float(past["t"][-2:][0]), _LONGEST_ONSET) - _USUAL_GAP
+        self.held += max(unseen, 0) * float(row["negative"])
 
     def goes_on_with(self, row: np.void) -> bool:
         now = float(row["t"])

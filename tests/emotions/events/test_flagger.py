@@ -122,6 +122,12 @@ def test_a_crowd_whose_corners_turn_first_is_one_alert():
     assert len(alerts_of([*corners, *(Actor(x, {5.4: "fear"}) for x in (7, 11))])) == 1
 
 
+def test_a_slow_camera_needs_two_frames_of_a_group_that_turns_within_a_second():
+    turns = [Actor(x, {t: "anger", t + 2: "neutral"}) for x, t in ((1, 5), (4, 5), (7, 6))]
+    assert len(alerts_of(turns, rate=1)) == 1
+    assert alerts_of([Actor(x, {5: "anger", 6: "neutral"}, sure=0.85) for x in (1, 4, 7)], rate=1) == []
+
+
 def test_more_people_may_take_longer_to_turn():
     one_by_one = [Actor(1 + 3 * n, {5 + 1.6 * n: "anger"}, sure=0.8) for n in range(4)]
     assert (alerts_of(one_by_one[:3]), alerts_of(one_by_one)) == ([], [("group_shift", [1, 2, 3, 4])])
