@@ -4,6 +4,7 @@ import numpy as np
 
 EXPRESSIONS = ("neutral", "joy", "surprise", "sadness", "anger", "disgust", "fear")
 NEGATIVE = ("sadness", "anger", "disgust", "fear")
+NEUTRAL, JOY, SURPRISE = (EXPRESSIONS.index(name) for name in ("neutral", "joy", "surprise"))
 NEGATIVE_CODES = [EXPRESSIONS.index(name) for name in NEGATIVE]
 
 # A reading holds an index into its model's labels, or one of these states.

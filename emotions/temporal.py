@@ -8,7 +8,7 @@ docs/model-card.md says how the constants were chosen.
 import numpy as np
 
 from emotions.classifiers.base import Model
-from emotions.expressions import AFFECT, EXPRESSIONS, UNREADABLE, label_of
+from emotions.expressions import AFFECT, JOY, UNREADABLE, label_of
 from emotions.probability import softmax
 from emotions.readings import FrameReadings, Readings, runs_of
 
@@ -43,7 +43,7 @@ class TemporalReader:
         self._lean = _centred(self._motion.lean)
         self._rest_label = None if usual is None else int(usual.argmax())
         self._at_rest = _AT_REST * softmax(self._usual).max()
-        self._everyday = (learned == EXPRESSIONS.index("joy")) | (np.arange(len(learned)) == self._rest_label)
+        self._everyday = (learned == JOY) | (np.arange(len(learned)) == self._rest_label)
         scores = (float, (len(learned),))
         self._tracks = np.empty(
             0,

@@ -13,12 +13,11 @@ from emotions.classifiers.base import InMotion
 from emotions.classifiers.files import DEFAULT_MODEL, read_model_file
 from emotions.classifiers.towers import TowerModel
 from emotions.errors import InputError
-from emotions.expressions import EXPRESSIONS
+from emotions.expressions import EXPRESSIONS, NEUTRAL
 from emotions.methods.estimator import require_examples, require_variety
 
 # How common each expression is among the faces that the shipped model learned from.
 _USUAL_SHARES = np.array([0.367, 0.264, 0.126, 0.125, 0.087, 0.007, 0.023])
-_NEUTRAL = EXPRESSIONS.index("neutral")
 
 
 class LastLayer(ClassifierMixin, BaseEstimator):
@@ -88,8 +87,8 @@ def _in_motion(shipped: InMotion, moved: np.ndarray, codes: np.ndarray) -> dict[
     up what each expression has gained on neutral, halfway between the resting examples and its own.
     """
     assert shipped.usual_rest is not None
-    gained = moved - moved[:, [_NEUTRAL]]
-    at_rest = gained[codes == _NEUTRAL].mean(axis=0) if _NEUTRAL in codes else np.zeros(len(EXPRESSIONS))
+    gained = moved - moved[:, [NEUTRAL]]
+    at_rest = gained[codes == NEUTRAL].mean(axis=0) if NEUTRAL in codes else np.zeros(len(EXPRESSIONS))
     shown = at_rest.copy()
     for code in np.unique(codes):
         shown[code] = gained[codes == code, code].mean()

@@ -14,7 +14,7 @@ from emotions.classifiers.base import InMotion, Judgement
 from emotions.classifiers.files import write_model_file
 from emotions.classifiers.tower_layout import FEATURES, HALVES, LAYERS
 from emotions.convolutions import Convolutions, check_arrays
-from emotions.expressions import AFFECT, EXPRESSIONS, NEGATIVE_CODES
+from emotions.expressions import AFFECT, EXPRESSIONS, JOY, NEGATIVE_CODES
 from emotions.faces.crops import SIDE
 from emotions.features.shapes import SHAPES, centred_shapes, seven_shapes
 from emotions.probability import softmax
@@ -22,7 +22,6 @@ from emotions.probability import softmax
 _TOWER_FEATURES = len(HALVES) * FEATURES
 _PART_STARTS = [*range(0, _TOWER_FEATURES, FEATURES), *range(_TOWER_FEATURES, _TOWER_FEATURES + len(SHAPES))]
 _PARTS = [slice(*span) for span in pairwise([*_PART_STARTS, None])]
-_JOY = EXPRESSIONS.index("joy")
 _SHAPES: dict[str, tuple[int, ...]] = {
     "weights": (_TOWER_FEATURES + len(SHAPES), len(EXPRESSIONS)),
     "bias": (len(EXPRESSIONS),),
@@ -70,7 +69,7 @@ class TowerModel:
 
         by_half = features[:, :_TOWER_FEATURES].reshape(len(faces), len(HALVES), FEATURES).transpose(1, 0, 2)
         alone = softmax(by_half @ self._arrays["alone_weights"] + self._arrays["alone_bias"])
-        disagreement = (alone[:, :, _JOY] * alone[::-1, :, NEGATIVE_CODES].sum(axis=2)).max(axis=0)
+        disagreement = (alone[:, :, JOY] * alone[::-1, :, NEGATIVE_CODES].sum(axis=2)).max(axis=0)
         return Judgement(probabilities, terms, probabilities @ AFFECT, disagreement)
 
     def changed(self, answer_above: float, name: str, **arrays: np.ndarray | float) -> "TowerModel":

@@ -6,7 +6,7 @@ import numpy as np
 
 from emotions.events.flags import FlagSettings, Member
 from emotions.events.history import MEMORY, History
-from emotions.expressions import EXPRESSIONS, NEGATIVE_CODES
+from emotions.expressions import EXPRESSIONS, NEGATIVE_CODES, NEUTRAL, SURPRISE
 from emotions.temporal import SETTLING
 
 GRACE = 2.05  # seconds for which anything outlasts the last reading that supports it
@@ -21,7 +21,6 @@ _WELL_BEFORE = 0.75  # seconds; a reading follows its face a moment late
 _NEW_TURN = 2.5  # seconds into an episode after which another expression starts another, as when sadness turns to fear
 _RESUMED_AFTER = 2.0  # seconds of an expression, which the face may go back to after a laugh
 _DOUBT = 0.05  # surprise, against the negative expressions
-_NEUTRAL, _SURPRISE = EXPRESSIONS.index("neutral"), EXPRESSIONS.index("surprise")
 
 
 @dataclass(frozen=True)
@@ -103,7 +102,7 @@ class Episode:
 
     @property
     def may_be_surprise(self) -> bool:
-        return bool(self.shown[_SURPRISE] > _DOUBT * self.shown[NEGATIVE_CODES].sum())
+        return bool(self.shown[SURPRISE] > _DOUBT * self.shown[NEGATIVE_CODES].sum())
 
     @property
     def is_strong(self) -> bool:
@@ -134,4 +133,4 @@ class Episode:
 def _resumes(row: np.void, earlier: np.ndarray) -> bool:
     """Whether the face has lately held this expression and never rested, as a stern one between two smiles."""
     same = earlier["t"][earlier["expression"] == row["expression"]]
-    return len(same) > 0 and bool(np.ptp(same) >= _RESUMED_AFTER) and _NEUTRAL not in earlier["expression"]
+    return len(same) > 0 and bool(np.ptp(same) >= _RESUMED_AFTER) and NEUTRAL not in earlier["expression"]

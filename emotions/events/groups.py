@@ -10,7 +10,7 @@ from emotions.events.episodes import Episode
 from emotions.events.flags import FlagSettings
 from emotions.events.history import History
 from emotions.events.neighbours import are_near, clusters_of
-from emotions.expressions import EXPRESSIONS, NEGATIVE, NEGATIVE_CODES
+from emotions.expressions import JOY, NEGATIVE, NEGATIVE_CODES, SURPRISE
 
 
 class _Timing(NamedTuple):
@@ -43,7 +43,6 @@ _LEAD = (1.8, 2.6)  # the mean lead of negative expressions over surprise, in lo
 _SURPRISED = (1, 6)  # when so many of the others look surprised
 _MOST_LEAD = 5.0  # from one face
 _BEFORE = (6.0, 1.0)  # from and to, in seconds before the first turn
-_JOY, _SURPRISE = EXPRESSIONS.index("joy"), EXPRESSIONS.index("surprise")
 _TINY = 1e-9
 
 
@@ -93,11 +92,11 @@ class GroupFinder:
         members = np.isin(tracks, [episode.track for episode in cluster])
 
         near = are_near(since["box"], boxes_of(cluster), self._settings.reach).any(axis=1)
-        if rise[np.isin(tracks, since["track"][near]), _JOY].sum() > shown[members][:, NEGATIVE_CODES].sum():
+        if rise[np.isin(tracks, since["track"][near]), JOY].sum() > shown[members][:, NEGATIVE_CODES].sum():
             return True
-        odds = (since["negative"] + _TINY) / (since["probabilities"][:, _SURPRISE] + _TINY)
+        odds = (since["negative"] + _TINY) / (since["probabilities"][:, SURPRISE] + _TINY)
         lead = _means(since, tracks, np.log(odds).clip(-_MOST_LEAD, _MOST_LEAD))
-        surprised = ~members & (rise[:, _SURPRISE] >= _CHANGED)
+        surprised = ~members & (rise[:, SURPRISE] >= _CHANGED)
         changed = members | surprised | (rise[:, NEGATIVE_CODES].sum(axis=1) >= _CHANGED)
         return bool(lead[changed].mean() < np.interp(surprised.sum(), _SURPRISED, _LEAD))
 

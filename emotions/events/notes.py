@@ -6,7 +6,7 @@ from emotions.events.episodes import RISE, SHARE, Episode, Thresholds
 from emotions.events.flags import Evidence, Flag, Kind, Member
 from emotions.events.history import History
 from emotions.events.ledger import Ledger
-from emotions.expressions import EXPRESSIONS, NEGATIVE_CODES
+from emotions.expressions import NEGATIVE_CODES, NEUTRAL
 
 DISAGREEMENT = 0.5
 _DISAGREEING = 2.0  # seconds
@@ -14,7 +14,6 @@ _HELD = 1.1  # seconds
 _IN_COMPANY = 2.5  # times as long while others have turned too, so that a group can claim the person first
 _SWINGS, _SWING_SECONDS = 3, 5.0
 _CLEAR = 0.9  # the probability at which an expression counts as one end of a swing
-_NEUTRAL = EXPRESSIONS.index("neutral")
 
 
 def is_clear(rows: np.ndarray) -> np.ndarray:
@@ -49,7 +48,7 @@ class Notes:
         clear = rows[is_clear(rows)]
         changes = np.flatnonzero(np.diff(clear["expression"]))
         ends = clear["expression"][np.stack([changes, changes + 1])]
-        direct = (ends != _NEUTRAL).all(axis=0) & np.isin(ends, NEGATIVE_CODES).any(axis=0)
+        direct = (ends != NEUTRAL).all(axis=0) & np.isin(ends, NEGATIVE_CODES).any(axis=0)
         swings = clear[changes + 1]
         is_rapid = len(swings) >= _SWINGS and direct.sum() >= _SWINGS - 1 and swings[-1]["t"] == now
         if is_rapid and not self._extend("rapid_change", track, now):
