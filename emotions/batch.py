@@ -15,7 +15,7 @@ from emotions.events.flags import FlagSettings
 from emotions.inference import see, see_cutout
 from emotions.media.files import open_media
 from emotions.readings import Readings
-from emotions.storyboard_folder import Shelf, write_storyboard
+from emotions.storyboard_folder import ReadingSpool, write_storyboard
 from emotions.threads import FILES_AT_ONCE, in_parallel
 
 log = logging.getLogger(__name__)
@@ -68,7 +68,7 @@ class Batch:
         if self.crops and media.info.kind != "photo":
             raise InputError("This is a video, and --crops takes only pictures of one face each.")
         spool = TrackSpool() if self.documents else None
-        kept = Shelf() if self.storyboards else None
+        kept = ReadingSpool() if self.storyboards else None
 
         def take(readings: Readings, until: float) -> None:
             nonlocal done

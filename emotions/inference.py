@@ -27,9 +27,9 @@ from emotions.samples import NO_SAMPLES, SampleLog
 from emotions.threads import ahead
 
 SAMPLE_RATE = 5.0
-# Inference starts afresh this often, so stretches that are seen apart give exactly the readings of one pass.
-STRETCH_SECONDS = 60
-_TRACKLETS_PER_STRETCH = 400_000
+# Inference starts afresh this often, so segments that are seen apart give exactly the readings of one pass.
+SEGMENT_SECONDS = 60
+_TRACKLETS_PER_SEGMENT = 400_000
 _NO_FACE = 0.95  # a doubtful one stays, as unreadable
 _NOBODY = Sighting(0.0, np.empty(0, np.int32), np.empty((0, POINTS, 3), np.float32), np.empty(0, FACE))
 
@@ -49,8 +49,8 @@ class Chunk(Generic[AnyReadings]):
     samples: np.ndarray = field(default_factory=lambda: NO_SAMPLES)  # SAMPLE rows, of frames with no face too
 
 
-def stretches(info: MediaInfo) -> list[tuple[float, float]]:
-    starts = [float(start) for start in range(0, max(math.ceil(info.duration), 1), STRETCH_SECONDS)]
+def segments(info: MediaInfo) -> list[tuple[float, float]]:
+    starts = [float(start) for start in range(0, max(math.ceil(info.duration), 1), SEGMENT_SECONDS)]
     return list(zip(starts, [*starts[1:], math.inf], strict=True))
 
 
@@ -65,7 +65,7 @@ def see(
     """One chunk for each second of footage. Decoding, following and classifying overlap, each in a thread."""
     progress, size = Progress(), (media.info.width, media.info.height)
     frames: Iterator[Frame] = media.frames(rate, start, end, progress)
-    log = SampleLog(STRETCH_SECONDS)
+    log = SampleLog(SEGMENT_SECONDS)
     if media.info.kind == "photo":
         readings = read_faces(list(follow(log.noting(frames), model, effort)), model, size)
         yield Chunk(0, 0, media.info.truncated, readings, log.take())
@@ -87,17 +87,17 @@ def see(
                 start, second = math.floor(sighting.t), []
             if len(sighting.tracklets):
                 second.append(sighting)
-    # A stretch that lies past the true end of a cut-off file must not make the recording look longer.
+    # A segment that lies past the true end of a cut-off file must not make the recording look longer.
     yield chunk(min(progress.seconds, end), progress.truncated)
 
 
 def follow(frames: Iterable[Frame], model: Model, effort: Effort) -> Generator[Sighting, None, None]:
     if model.reads_mesh_only:
         effort = replace(effort, mesh_every=0)
-    stretch = None
+    segment = None
     for frame in frames:
-        if stretch != (stretch := int(frame.t // STRETCH_SECONDS)):
-            follower = Follower(FaceFinder(), effort, stretch * _TRACKLETS_PER_STRETCH % 2_000_000_000)
+        if segment != (segment := int(frame.t // SEGMENT_SECONDS)):
+            follower = Follower(FaceFinder(), effort, segment * _TRACKLETS_PER_SEGMENT % 2_000_000_000)
         yield follower.update(frame)
 
 

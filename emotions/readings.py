@@ -90,7 +90,7 @@ class FrameReadings(Readings):
 
 
 def runs_of(values: np.ndarray) -> list[slice]:
-    """The stretches in which a column keeps one value."""
+    """The runs in which a column keeps one value."""
     if not len(values):
         return []
     starts = [0, *(np.flatnonzero(values[1:] != values[:-1]) + 1).tolist()]

@@ -15,7 +15,7 @@ from emotions.media.base import Media
 from emotions.readings import Readings
 
 
-class Shelf:
+class ReadingSpool:
     """Keeps readings on disk until it is known which moments the storyboard shows."""
 
     def __init__(self) -> None:
@@ -40,12 +40,12 @@ class Shelf:
         self._file.close()
 
 
-def write_storyboard(parent: Path, name: str, media: Media, scenes: Sequence[Scene], shelf: Shelf) -> None:
+def write_storyboard(parent: Path, name: str, media: Media, scenes: Sequence[Scene], spool: ReadingSpool) -> None:
     folder, captions = _new_folder(parent, name), []
     for number, (scene, frame) in enumerate(
         zip(scenes, media.frames_at([scene.t for scene in scenes]), strict=True), 1
     ):
-        picture = annotate(frame.rgb, shelf.at(frame.t), scene.box)
+        picture = annotate(frame.rgb, spool.at(frame.t), scene.box)
         Image.fromarray(picture).save(folder / f"{number:02}.jpg", quality=90)
         captions.append(f"{number:02}.jpg  {clock_time(scene.t)}  {scene.caption}\n")
     (folder / "captions.txt").write_text("".join(captions), encoding="utf-8")

@@ -55,7 +55,7 @@ class Server:
     url: such as http://127.0.0.1:49152, which stays the same after `stop()` and `start()`
     setup_url: the one-time link, or None once the administrator exists
     api: an httpx client for /api/v1/ with an administrator's key
-    scaled: `mien web` and `mien worker` on real services and separate folders; by default MIEN_TEST_SHAPE says
+    scaled: `mien web` and `mien worker` on real services and separate folders; by default MIEN_TEST_DEPLOYMENT says
     """
 
     def __init__(self, folder, scaled=SCALED, mien=MIEN, cwd=ROOT, **environment):

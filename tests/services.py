@@ -18,7 +18,7 @@ import httpx
 
 from tests.needs import need
 
-SCALED = os.environ.get("MIEN_TEST_SHAPE") == "scaled"
+SCALED = os.environ.get("MIEN_TEST_DEPLOYMENT") == "scaled"
 HOST = "127.0.0.1"
 ACCESS_KEY, SECRET_KEY = "tests", "a key for the tests' own server"
 

@@ -20,8 +20,8 @@ from emotions.media.base import Frame
 from emotions.media.packets import Decoder, Packet
 
 KEPT_RATE = 10.0  # frames a second, of Motion JPEG and of video that must be encoded again
-PATIENCE = 10.0  # seconds to wait for the camera's answer, and for each packet
-KEY_FRAME_PATIENCE = 60.0
+TIMEOUT = 10.0  # seconds to wait for the camera's answer, and for each packet
+KEY_FRAME_TIMEOUT = 60.0
 _LONGEST_WAIT, _FRESH = 2.0, 0.3  # seconds; after a packet that waited longer, none is decoded until a fresh key frame
 _MOST_WAITING = 500
 _MOST_DRIFT = 2.0  # seconds between the camera's clock and ours
@@ -121,7 +121,7 @@ class Stream:
                 packet, waited = arrival.packet, time.monotonic() - arrival.at
                 decoder = decoder or Decoder(packet.codec)
                 packets.append(packet)
-                if arrival.at - decoded_at > KEY_FRAME_PATIENCE:
+                if arrival.at - decoded_at > KEY_FRAME_TIMEOUT:
                     raise InputError("The camera sends no picture that Mien can decode.")
                 if catching_up := waited > _LONGEST_WAIT or (catching_up and not (packet.key and waited < _FRESH)):
                     self.dropped += 1
@@ -150,7 +150,7 @@ class Stream:
         connected = False
         try:
             options = {**self._options, **_START_AT_ONCE, **_NO_PROXY, **_tls(self._check_certificate)}
-            with av.open(self._url, container_options=options, timeout=PATIENCE) as container:
+            with av.open(self._url, container_options=options, timeout=TIMEOUT) as container:
                 stream = next((stream for stream in container.streams.video if stream.cctx), None)
                 if stream is None:
                     return "The camera sends no video that Mien can decode."
@@ -162,7 +162,7 @@ class Stream:
                         return "The camera sends far more than Mien can read."
                     self._waiting.put(arrival)
         except (av.ExitError, TimeoutError):
-            return f"The camera sent nothing for {PATIENCE:g} seconds."
+            return f"The camera sent nothing for {TIMEOUT:g} seconds."
         except (av.FFmpegError, OSError, UnicodeError) as error:
             if not connected:
                 return self._cause_of(error)

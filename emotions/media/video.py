@@ -25,7 +25,7 @@ _FORMATS = (
     "mov,matroska,avi,asf,mpeg,mpegts,flv,ogg,mxf,rm,nut,wtv,dv,ivf,obu,yuv4mpegpipe,dhav,ifv,"
     "h264,hevc,m4v,h263,vc1,mpegvideo,mjpeg,mpjpeg,jpeg_pipe,wav,mp3,aac,flac"
 )
-_INDEXED = ("mov", "matroska")  # every frame has a true stamp, and can be sought
+_INDEXED = ("mov", "matroska")  # every frame has a true stamp, and they are seekable
 _UNREADABLE = "This video is damaged, or in an encoding that Mien cannot read."
 
 Wanted = Callable[[float], bool]

@@ -10,8 +10,8 @@ from tests.footage import write_clip
 from tests.needs import need
 from tests.server import ROOT, running_server
 
-PATIENCE = 60_000  # milliseconds; only a failing test waits that long
-expect.set_options(timeout=PATIENCE)
+TIMEOUT = 60_000  # milliseconds; only a failing test waits that long
+expect.set_options(timeout=TIMEOUT)
 
 
 @pytest.fixture(scope="package")
@@ -69,7 +69,7 @@ def open_page(browser, server):
 
     def open_page(cookies=server.cookies, url=server.url):
         context = new_context(browser, url, cookies)
-        context.set_default_timeout(PATIENCE)
+        context.set_default_timeout(TIMEOUT)
         contexts.append(context)
         page = context.new_page()
         own = (f"{url}/", "data:", "blob:")

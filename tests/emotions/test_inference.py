@@ -9,7 +9,7 @@ from emotions.analysis import analyse
 from emotions.errors import InputError
 from emotions.faces import finder
 from emotions.faces.follower import Effort
-from emotions.inference import see, stretches
+from emotions.inference import see, segments
 from emotions.media.base import Frame
 from emotions.media.copies import write_h264
 from emotions.media.files import open_media
@@ -90,11 +90,11 @@ def test_a_blurred_dark_turned_or_small_face_is_unreadable(model):
     assert [OBSTACLES[code] for code in readings.obstacle] == ["blurred", "too dark", "turned away", "too small"]
 
 
-def test_stretches_seen_apart_equal_one_pass(tmp_path, model, monkeypatch):
-    monkeypatch.setattr(inference, "STRETCH_SECONDS", 3)
+def test_segments_seen_apart_equal_one_pass(tmp_path, model, monkeypatch):
+    monkeypatch.setattr(inference, "SEGMENT_SECONDS", 3)
     media = open_media(write_clip(tmp_path / "a.mp4", 8))
     whole = list(see(media, model))
-    apart = [chunk for start, end in stretches(media.info) for chunk in see(media, model, start, end)]
+    apart = [chunk for start, end in segments(media.info) for chunk in see(media, model, start, end)]
     assert [(chunk.start, chunk.end) for chunk in apart] == [(second, second + 1) for second in range(8)]
     one, other = (FrameReadings.join([chunk.readings for chunk in chunks]) for chunks in (whole, apart))
     assert all((getattr(one, name) == getattr(other, name)).all() for name in FrameReadings.columns())

@@ -35,6 +35,6 @@ def model_of_source(source: int) -> Model:
 
 
 def model_of(recording: Recording) -> Model:
-    """That of its source when this was first asked for its present analysis, so that all stretches agree."""
+    """That of its source when this was first asked for its present analysis, so that all segments agree."""
     first_use = {"model": assigned_to(recording.source_id)}
     return load(ModelUse.objects.get_or_create(analysis_id=recording.analysis_id, defaults=first_use)[0].model)

@@ -5,7 +5,7 @@ from django.core.files.storage import default_storage
 from django.utils import timezone
 
 from emotions.errors import InputError
-from emotions.inference import see, stretches
+from emotions.inference import see, segments
 from emotions.media.base import Media
 from emotions.media.files import open_media
 from webapp.analysis import event_detection, scheduling
@@ -24,7 +24,7 @@ def analyse(claim: Claim, analysis: int) -> None:
     if scheduling.is_quick(recording):
         event_detection.detect_events(claim, analysis, in_batches(claim.through(see(media, model_of(recording)))))
         return
-    starts = [start for start, _ in stretches(media.info)] if media.info.seekable else [0.0]
+    starts = [start for start, _ in segments(media.info)] if media.info.seekable else [0.0]
     with claim.finishing():
         scheduling.split(recording, starts)
 

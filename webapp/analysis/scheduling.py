@@ -29,8 +29,8 @@ def is_quick(recording: Recording) -> bool:
     return recording.duration <= QUICK_SECONDS and pixel_seconds <= QUICK_PIXEL_SECONDS
 
 
-def subject_of(analysis: int, stretch: int | None = None) -> str:
-    return f"analysis:{analysis}:" if stretch is None else f"analysis:{analysis}:{stretch}"
+def subject_of(analysis: int, segment: int | None = None) -> str:
+    return f"analysis:{analysis}:" if segment is None else f"analysis:{analysis}:{segment}"
 
 
 def analysis_job(handler: str, recording: Recording, lane: str, rank: float, **more: Any) -> Job:
@@ -38,7 +38,7 @@ def analysis_job(handler: str, recording: Recording, lane: str, rank: float, **m
         handler=f"webapp.analysis.{handler}",
         on_failure="webapp.analysis.scheduling.fail",
         arguments={"analysis": recording.analysis_id, **more},
-        subject=subject_of(recording.analysis_id, more.get("stretch")),
+        subject=subject_of(recording.analysis_id, more.get("segment")),
         lane=lane,
         rank=rank,
     )
@@ -53,11 +53,11 @@ def start(recording: Recording, **_: Any) -> None:
 
 
 def split(recording: Recording, starts: Sequence[float]) -> None:
-    """Shorter recordings go first, and every first stretch before them, so that each shows results soon."""
-    jobs = [analysis_job("stretches.join", recording, Lane.JOIN, recording.duration, count=len(starts))]
+    """Shorter recordings go first, and every first segment before them, so that each shows results soon."""
+    jobs = [analysis_job("segments.join", recording, Lane.JOIN, recording.duration, count=len(starts))]
     for number, (start, end) in enumerate(zip(starts, [*starts[1:], None], strict=True)):
         rank = recording.duration if number else 0
-        jobs.append(analysis_job("stretches.see_one", recording, Lane.LONG, rank, stretch=number, start=start, end=end))
+        jobs.append(analysis_job("segments.see_one", recording, Lane.LONG, rank, segment=number, start=start, end=end))
     enqueue(jobs)
     copy_for_playback(recording)
 

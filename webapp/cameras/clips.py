@@ -20,7 +20,7 @@ from emotions.events.flags import Flag, FlagSettings
 from emotions.inference import Chunk
 from emotions.media.base import Frame, MediaInfo
 from emotions.media.packets import Packet, needed_from
-from emotions.media.streams import KEY_FRAME_PATIENCE
+from emotions.media.streams import KEY_FRAME_TIMEOUT
 from webapp.analysis import chunks, flagging, opening
 from webapp.analysis.batches import joined
 from webapp.analysis.classifier import model_of
@@ -61,7 +61,7 @@ def lead_in(earlier: Sequence[Packet], moments: Sequence[Moment]) -> list[Packet
     """The packets that the last of the moments, and all after it, are decoded from."""
     packets = [*earlier, *(packet for moment in moments for packet in moment.packets)]
     packets = needed_from(moments[-1].t, packets) if moments else packets
-    return packets if packets and packets[-1].t - packets[0].t <= 2 * KEY_FRAME_PATIENCE else []
+    return packets if packets and packets[-1].t - packets[0].t <= 2 * KEY_FRAME_TIMEOUT else []
 
 
 def standing_alone(earlier: Sequence[Packet], moments: Sequence[Moment]) -> list[Moment]:

@@ -11,7 +11,7 @@ from emotions.events.coverage_wording import described
 from emotions.events.flags import Flag
 from emotions.events.zones import outside_zones
 from emotions.faces.follower import Effort
-from emotions.inference import STRETCH_SECONDS, Chunk, follow, read_faces
+from emotions.inference import SEGMENT_SECONDS, Chunk, follow, read_faces
 from emotions.media.base import MediaInfo
 from emotions.media.streams import LiveFrame
 from emotions.pipeline import LivePipeline, Update
@@ -49,7 +49,7 @@ class Watch:
         self._recorder = EventRecorder(writing, self.back_off) if writing else None
         self._sightings = follow(iter(lambda: self._frame, None), origin.model, Effort())
         self._pipeline = LivePipeline(self._info, origin.model, origin.settings)
-        self._log, self._nobody = SampleLog(STRETCH_SECONDS), read_faces([], origin.model, self.size)
+        self._log, self._nobody = SampleLog(SEGMENT_SECONDS), read_faces([], origin.model, self.size)
         self._latest: Readings = self._nobody
         self._seconds: deque[Second] = deque()
         self._alerts: list[Flag] = []

@@ -1,6 +1,6 @@
 import { clamp } from "@mantine/hooks";
 
-/** A stretch of a recording, in seconds. */
+/** A part of a recording, in seconds. */
 export interface Span {
   start: number;
   end: number;

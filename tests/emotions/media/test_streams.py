@@ -79,7 +79,7 @@ def test_a_reader_that_stalls_goes_on_with_the_present(camera):
 
 
 def test_a_frozen_camera_is_given_up(clip, monkeypatch):
-    monkeypatch.setattr(streams, "PATIENCE", 1.0)
+    monkeypatch.setattr(streams, "TIMEOUT", 1.0)
     with MjpegCamera(clip) as camera:
         camera.frozen = True
         assert "sent nothing" in cause_of(camera.url)

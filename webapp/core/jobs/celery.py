@@ -56,7 +56,7 @@ else:
 @app.task(name="mien.work")
 def work(lane: str) -> None:
     try:
-        # Between stretches, the workers of long recordings help with a backlog of short ones.
+        # Between segments, the workers of long recordings help with a backlog of short ones.
         for claim in running.claims([Lane.QUICK, Lane.LONG] if lane == Lane.LONG else [lane]):
             if lane == Lane.LIVE:  # this thread may never come back for a second job
                 wake_another(lane)

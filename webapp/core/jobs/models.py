@@ -7,8 +7,8 @@ class Lane(models.TextChoices):
     """Each lane is a Celery queue with workers of its own, so that work in one never waits for work in another."""
 
     QUICK = "quick"  # a few seconds of work
-    LONG = "long"  # the stretches of long recordings
-    JOIN = "join"  # follows those stretches in order, and mostly waits
+    LONG = "long"  # the segments of long recordings
+    JOIN = "join"  # follows those segments in order, and mostly waits
     COPY = "copy"  # playback copies, and the video of what cameras keep
     LIVE = "live"  # cameras and watched folders, whose jobs never end
 

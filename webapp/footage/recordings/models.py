@@ -171,7 +171,7 @@ class Sighting(models.Model):
     """What a worker saw in part of a split recording. Kept, as a checkpoint, until the analysis ends."""
 
     analysis = models.ForeignKey(Analysis, models.CASCADE, related_name="sightings")
-    stretch = models.PositiveIntegerField()
+    segment = models.PositiveIntegerField()
     start = models.FloatField()
     end = models.FloatField()
     truncated = models.BooleanField()
@@ -179,7 +179,7 @@ class Sighting(models.Model):
     readings = models.BinaryField()
 
     class Meta:
-        indexes = [models.Index(fields=["analysis", "stretch", "start"])]
+        indexes = [models.Index(fields=["analysis", "segment", "start"], name="sightings_in_order")]
 
 
 class KeptPacket(models.Model):

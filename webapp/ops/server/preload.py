@@ -16,7 +16,7 @@ for module in (
     "uvicorn",
     "webapp.analysis.opening",
     "webapp.analysis.reflagging",
-    "webapp.analysis.stretches",
+    "webapp.analysis.segments",
     "webapp.ops.server.child",
 ):
     import_module(module)

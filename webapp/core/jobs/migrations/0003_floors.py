@@ -10,6 +10,7 @@ MOVED = {
     "webapp.live.clips.": "webapp.cameras.completion.",
     "webapp.live.": "webapp.cameras.",
     "webapp.privacy.retention.": "webapp.footage.retention.",
+    "webapp.analysis.stretches.": "webapp.analysis.segments.",
 }
 
 

@@ -1,4 +1,4 @@
-"""A long recording: any workers see its stretches, in any order, and one job joins what they saw."""
+"""A long recording: any workers see its segments, in any order, and one job joins what they saw."""
 
 import math
 import time
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from django.db.models import Max
 
-from emotions.inference import STRETCH_SECONDS, Chunk, see
+from emotions.inference import SEGMENT_SECONDS, Chunk, see
 from emotions.readings import FrameReadings
 from webapp.analysis import event_detection
 from webapp.analysis.batches import in_batches
@@ -21,34 +21,34 @@ from webapp.footage.recordings.models import Recording, Sighting
 POLL_SECONDS = 0.1
 
 
-def see_one(claim: Claim, analysis: int, stretch: int, start: float, end: float | None) -> None:
+def see_one(claim: Claim, analysis: int, segment: int, start: float, end: float | None) -> None:
     recording = Recording.objects.get(analysis=analysis)
     media = open_footage(recording)
-    stored = Sighting.objects.filter(analysis=analysis, stretch=stretch)
-    # An earlier attempt may have got some way. Seeing gives the same chunks again from the last checkpoint on.
+    stored = Sighting.objects.filter(analysis=analysis, segment=segment)
+    # An earlier attempt may have got some way. Inference gives the same chunks again from the last checkpoint on.
     seen_until = stored.aggregate(end=Max("end"))["end"]
     if seen_until is not None:
-        start = max(start, seen_until // STRETCH_SECONDS * STRETCH_SECONDS)
+        start = max(start, seen_until // SEGMENT_SECONDS * SEGMENT_SECONDS)
     chunks = claim.through(see(media, model_of(recording), start, math.inf if end is None else end))
     for batch in in_batches(chunk for chunk in chunks if seen_until is None or chunk.end > seen_until):
         span = {"start": batch.start, "end": batch.end, "truncated": batch.truncated}
         content = {"readings": batch.readings.to_bytes(), "samples": packed(batch.samples)}
         with claim.writing():
-            Sighting.objects.create(analysis_id=analysis, stretch=stretch, **span, **content)
+            Sighting.objects.create(analysis_id=analysis, segment=segment, **span, **content)
 
 
 def join(claim: Claim, analysis: int, count: int) -> None:
-    chunks = (chunk for stretch in range(count) for chunk in follow(claim, analysis, stretch))
+    chunks = (chunk for segment in range(count) for chunk in follow(claim, analysis, segment))
     event_detection.detect_events(claim, analysis, chunks)
 
 
-def follow(claim: Claim, analysis: int, stretch: int) -> Iterator[Chunk]:
-    """A stretch's chunks, as they are stored, until its job is done."""
-    sightings = Sighting.objects.filter(analysis=analysis, stretch=stretch).order_by("start")
+def follow(claim: Claim, analysis: int, segment: int) -> Iterator[Chunk]:
+    """A segment's chunks, as they are stored, until its job is done."""
+    sightings = Sighting.objects.filter(analysis=analysis, segment=segment).order_by("start")
     last_start = -1.0
     while True:
         claim.note_progress()
-        under_way = Job.objects.filter(subject=subject_of(analysis, stretch)).exists()
+        under_way = Job.objects.filter(subject=subject_of(analysis, segment)).exists()
         while seen := sightings.filter(start__gt=last_start).first():
             last_start = seen.start
             yield Chunk(
