@@ -45,7 +45,7 @@ def program(name):
 
 
 class Service:
-    user = None
+    user = environment = None
     crash = signal.SIGKILL
 
     def __init__(self):
@@ -58,9 +58,15 @@ class Service:
     def prepare(self):
         pass
 
+    def answers(self):
+        with socket.socket() as probe:
+            return probe.connect_ex((HOST, self.port)) == 0
+
     def start(self):
         with (self.folder / "log").open("a") as log:
-            self.process = subprocess.Popen(self.command(), cwd=self.folder, user=self.user, stdout=log, stderr=log)
+            self.process = subprocess.Popen(
+                self.command(), cwd=self.folder, env=self.environment, user=self.user, stdout=log, stderr=log
+            )
 
         def is_up():
             assert self.process.poll() is None, (self.folder / "log").read_text()
@@ -111,10 +117,6 @@ class Redis(Service):
     def command(self):
         return [program("redis-server"), "--bind", HOST, "--port", str(self.port), "--save", "", "--databases", "256"]
 
-    def answers(self):
-        with socket.socket() as probe:
-            return probe.connect_ex((HOST, self.port)) == 0
-
 
 class S3(Service):
     def prepare(self):
@@ -122,16 +124,18 @@ class S3(Service):
         identity = {"name": "tests", "credentials": keys, "actions": ["Admin", "Read", "Write", "List"]}
         (self.folder / "s3.json").write_text(json.dumps({"identities": [identity]}))
 
-    def command(self):
+    def port_options(self):
         names = [
             "s3.port.grpc",
             *(f"{part}.port{kind}" for part in ("master", "volume", "filer") for kind in ("", ".grpc")),
         ]
-        ports = [f"-{name}={port}" for name, port in zip(names, free_ports(len(names)), strict=True)]
+        return [f"-{name}={port}" for name, port in zip(names, free_ports(len(names)), strict=True)]
+
+    def command(self):
         return [
             *(program("weed"), "server", "-dir=.", f"-ip={HOST}", f"-ip.bind={HOST}", "-master.telemetry=false"),
             *("-master.peers=none", "-master.volumeSizeLimitMB=256", "-volume.max=1000", "-volume.minFreeSpace=0"),
-            *("-s3", "-s3.config=s3.json", f"-s3.port={self.port}", "-s3.port.iceberg=0", *ports),
+            *("-s3", "-s3.config=s3.json", f"-s3.port={self.port}", "-s3.port.iceberg=0", *self.port_options()),
             *("-filer.localSocket=filer.sock", "-s3.localSocket=s3.sock"),
         ]
 

@@ -1,6 +1,8 @@
 import csv
+from datetime import UTC, datetime, timedelta
 
 import pytest
+from django.utils import timezone
 from drf_spectacular.generators import SchemaGenerator
 from rest_framework.test import APIClient
 
@@ -9,6 +11,7 @@ from tests.webapp.lab_calls import post, store_examples, suggested_lines
 from webapp.accounts import audit, audit_views, auditing
 from webapp.accounts.access import HasRole
 from webapp.accounts.models import Entry, User
+from webapp.footage.recordings.models import Recording
 
 PASSWORD = "a long enough phrase"
 
@@ -52,8 +55,9 @@ def test_adding_or_removing_a_part_is_a_change_of_the_recording(api, recording):
     ]
 
 
-def test_a_viewing_is_one_entry_for_each_caller_and_period(api, client_of, recording, alert, monkeypatch):
-    monkeypatch.setattr(audit, "viewing_period", lambda: 1)
+def test_a_viewing_is_one_entry_for_each_caller_in_ten_minutes(api, client_of, recording, alert, monkeypatch):
+    began = now = datetime(2030, 1, 1, 11, 59, 59, tzinfo=UTC)
+    monkeypatch.setattr(timezone, "now", lambda: now)
     for path in ("recordings/", f"recordings/{recording.pk}/", f"recordings/{recording.pk}/thumbnail.jpg"):
         download(api, path)
     assert log() == []
@@ -61,9 +65,42 @@ def test_a_viewing_is_one_entry_for_each_caller_and_period(api, client_of, recor
     for client in (api, client_of("viewer")):
         for path in (*paths, f"flags/{alert.pk}/after.jpg"):
             assert client.get(f"{API}/{path}").status_code == 200
-    monkeypatch.setattr(audit, "viewing_period", lambda: 2)
-    download(api, paths[0])
+    Entry.objects.update(at=began)
+    for seconds, entries in [(2, 2), (599, 2), (601, 3)]:
+        now = began + timedelta(seconds=seconds)
+        download(api, paths[0])
+        assert len(log()) == entries
     assert [entry["actor"] for entry in listed(api, "audit/")] == ["admin (key)", "viewer (key)", "admin (key)"]
+
+
+def test_a_page_and_its_socket_are_one_viewing(recording):
+    person, browser = User.objects.create_superuser("chief", PASSWORD), APIClient()
+    browser.force_login(person)
+    audit.Watching({"client": ("127.0.0.1", 50000)}).note(person, Recording.objects.all())
+    download(browser, f"recordings/{recording.pk}/video")
+    assert Entry.objects.filter(action="viewed").count() == 1
+
+
+def test_sources_are_named_and_every_action_is_found_by_its_word(api, recording):
+    yard = api.post(f"{API}/sources/", {"name": "Yard"}).json()["id"]
+    first, path = recording.source_id, f"recordings/{recording.pk}/"
+    api.post(f"{API}/keys/", {"name": "recorder", "sources": [first, yard]})
+    api.patch(f"{API}/{path}", {"source": yard})
+    api.post(f"{API}/recordings/bulk/", {"action": "move", "source": first, "ids": [recording.pk]})
+    assert [entry[3] for entry in log()[1:]] == [
+        "name, sources: “Uploads” “Yard”",
+        "source: “Yard”",
+        "moved to “Uploads”",
+    ]
+    download(api, f"{path}original")
+    api.delete(f"{API}/{path}")
+    APIClient().post(f"{API}/session/", {"username": "nobody", "password": "wrong"})
+    for words, action in {
+        "Deleted gate": "deleted",
+        "exported": "exported",
+        "wrong password": "wrong_password",
+    }.items():
+        assert [entry["action"] for entry in listed(api, "audit/", search=words)] == [action]
 
 
 def test_what_was_refused_is_not_recorded_as_done(client_of, recording):

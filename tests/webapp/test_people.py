@@ -4,15 +4,17 @@ import os
 import subprocess
 import sys
 from datetime import timedelta
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.utils import timezone
 from rest_framework.test import APIClient
 
 from tests.server import ROOT
 from tests.webapp.calls import API, get, listed
 from webapp.accounts import passwords
-from webapp.accounts.models import ApiKey, PasswordTry, User
+from webapp.accounts.models import ApiKey, Entry, PasswordTry, User
 from webapp.footage.sources.models import Source
 
 PASSWORD, OTHER_PASSWORD = "a long enough phrase", " ще одна довга фраза "
@@ -64,6 +66,37 @@ def test_suspension_a_new_password_and_deletion_sign_a_person_out(api, olena, ch
     assert (api.patch(olena, change) if change else api.delete(olena)).status_code < 300
     assert not is_let_in(browser)
     assert try_password("Олена", PASSWORD) == 400
+
+
+def test_restoring_a_person_brings_back_no_session(api, olena):
+    browser = signed_in("Олена")
+    api.patch(olena, {"active": True, "role": "viewer"})
+    assert is_let_in(browser)
+    for _ in range(2):
+        api.patch(olena, {"active": False})
+        api.patch(olena, {"active": True})
+        assert not is_let_in(browser)
+        assert is_let_in(browser := signed_in("Олена"))
+
+
+def test_an_upgrade_ends_the_sessions_of_the_suspended_alone_and_finds_who_made_each_key(api, olena):
+    upgrade = import_module("webapp.accounts.migrations.0003_earlier_suspensions_and_keys")
+    suspended, other = signed_in("Олена"), signed_in("chief")
+    assert other.post(f"{API}/keys/", {"name": "recorder"}).json()["made_by"] == "chief"
+    ApiKey.objects.update(made_by="")
+    User.objects.filter(username="Олена").update(is_active=False)
+    for operation in upgrade.Migration.operations:
+        operation.code(apps, None)
+    api.patch(olena, {"active": True})
+    assert (is_let_in(suspended), is_let_in(other)) == (False, True)
+    assert [key["made_by"] for key in listed(api, "keys/")] == ["chief", ""]
+
+
+def test_a_name_is_the_same_in_upper_and_lower_case_and_so_are_its_wrong_passwords(olena, monkeypatch):
+    assert get(signed_in("оЛЕНА"), "session/")["user"]["name"] == "Олена"
+    monkeypatch.setattr(passwords, "TRIES_OF_PAIR", 2)
+    assert [try_password(name, "wrong") for name in ("chief", "Chief", "CHIEF")] == [400, 400, 429]
+    assert [entry.actor for entry in Entry.objects.filter(action="wrong_password")] == ["chief"] * 2
 
 
 @pytest.mark.parametrize(

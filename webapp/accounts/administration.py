@@ -19,14 +19,14 @@ from webapp.core.api.errors import conflict
 
 @contextmanager
 def keeping_an_administrator() -> Iterator[None]:
-    """A transaction that is undone if nobody would be left to sign in and manage Mien."""
-    administrators = User.objects.filter(role=Role.ADMIN, is_active=True)
+    """A transaction that is undone if nobody would be left to manage Mien while no provider answers."""
+    administrators = User.objects.filter(role=Role.ADMIN, is_active=True, issuer="")
     with transaction.atomic():
         # Locked, so that two of them cannot each remove the other.
         if not list(administrators.select_for_update().order_by("pk")):
             advice = "Create the administrator first."
         else:
-            advice = "This is the last administrator; make another one first."
+            advice = "This is the last administrator with a password; make another one first."
         yield
         if not administrators.exists():
             raise conflict(advice)
@@ -62,6 +62,8 @@ class PersonDetail(People, generics.RetrieveUpdateDestroyAPIView):
             # Saving writes every column, and must not bring back what another request has just changed.
             serializer.instance = generics.get_object_or_404(User.objects.select_for_update(), pk=self.kwargs["pk"])
             person = serializer.save()
+            if not person.is_active:
+                person.end_sessions()
         if "password" in serializer.validated_data:
             passwords.forgive(person)
 
@@ -88,7 +90,7 @@ class KeyList(Keys, generics.ListCreateAPIView):
     @transaction.atomic
     def perform_create(self, serializer: Any) -> None:
         secret = new_secret()
-        serializer.save(digest=digest_of(secret)).secret = secret
+        serializer.save(digest=digest_of(secret), made_by=str(self.request.user)).secret = secret
 
 
 class KeyDetail(Keys, generics.RetrieveUpdateDestroyAPIView):

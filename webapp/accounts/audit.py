@@ -4,16 +4,20 @@ import time
 from collections.abc import Callable, Iterable, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
+from datetime import timedelta
 from typing import Any
 
+from django.db import transaction
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest
+from django.utils import timezone
 
 from webapp.accounts.models import Action, Entry, User
+from webapp.core import write_ahead_log
 from webapp.core.search import searchable
 
-MIEN = "Mien (itself)"
-VIEWING_SECONDS = 600  # a page fetches many pictures, and they are one viewing
+MIEN, COMMAND_LINE = "Mien (itself)", "Mien (command line)"
+VIEWING = timedelta(minutes=10)  # a page fetches many pictures, and they are one viewing
 KINDS = {"user": "person", "api key": "key"}
 
 
@@ -53,8 +57,12 @@ def address_of(request: Any) -> str:
     return (request.META.get("REMOTE_ADDR") or "")[:64]
 
 
-def viewing_period() -> int:
-    return int(time.time() // VIEWING_SECONDS)
+def new_viewing(actor: Model, address: str, subject: Subject) -> str | None:
+    """What the entries of a viewing that begins now would share, or None if one is going on."""
+    now, who = timezone.now(), f"{actor._meta.object_name} {actor.pk} {address} {subject.kind} {subject.id}"
+    period = int(now.timestamp() // VIEWING.total_seconds())
+    earlier, fold = f"{who} {period - 1}", f"{who} {period}"
+    return None if Entry.objects.filter(fold__in=[earlier, fold], at__gt=now - VIEWING).exists() else fold
 
 
 def concerns(row: Model) -> None:
@@ -81,9 +89,10 @@ def record(
         actor, address = actor or present.request.user, address_of(present.request)
     subject = Subject.of(subject) if isinstance(subject, Model) else subject or Subject()
     fold = None
+    if action == Action.DELETED:  # what the log says is gone must leave the disk too
+        transaction.on_commit(write_ahead_log.empty, robust=True)
     if action == Action.VIEWED:
-        fold = f"{type(actor).__name__} {actor.pk} {address} {subject.kind} {subject.id} {viewing_period()}"
-        if Entry.objects.filter(fold=fold).exists():
+        if not (fold := new_viewing(actor, address, subject)):
             return
     elif subject.part:
         part = subject.part
@@ -117,14 +126,14 @@ class Watching:
         self._noted: dict[int, int] = {}
 
     def note(self, actor: Any, rows: QuerySet) -> None:
-        period = viewing_period()
-        for row in rows.exclude(pk__in=[pk for pk, noted in self._noted.items() if noted == period]):
+        minute = int(time.monotonic() // 60)
+        for row in rows.exclude(pk__in=[pk for pk, noted in self._noted.items() if noted == minute]):
             record(Action.VIEWED, row, actor=actor, address=self._address)
-            self._noted[row.pk] = period
+            self._noted[row.pk] = minute
 
 
 def note_signing_in(user: User, **_: Any) -> None:
-    record(Action.SIGNED_IN, actor=user)
+    record(Action.SIGNED_IN, detail="company account" if user.is_company_account else "", actor=user)
 
 
 def note_signing_out(user: Any, **_: Any) -> None:
@@ -134,5 +143,5 @@ def note_signing_out(user: Any, **_: Any) -> None:
 
 def note_wrong_password(credentials: dict[str, str], **_: Any) -> None:
     # A name that nobody has may be a password, typed in the wrong field.
-    person = User.objects.filter(username=credentials.get("username", "")).first()
+    person = User.objects.named(credentials.get("username", ""))
     record(Action.WRONG_PASSWORD, actor=person or "(unknown name)")

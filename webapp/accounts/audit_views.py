@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http.response import HttpResponseBase
 from django_filters import rest_framework as filters
 from drf_spectacular.utils import extend_schema
@@ -33,7 +33,8 @@ class EntryFilter(filters.FilterSet):
 
     def by_words(self, rows: QuerySet, name: str, words: str) -> QuerySet:
         for word in searchable(words).split():
-            rows = rows.filter(searchable_text__contains=word)
+            actions = [action for action in Action.values if word in action]
+            rows = rows.filter(Q(searchable_text__contains=word) | Q(action__in=actions))
         return rows
 
     def by_recording(self, rows: QuerySet, name: str, recording: int) -> QuerySet:

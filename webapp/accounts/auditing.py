@@ -15,10 +15,10 @@ from rest_framework.views import APIView
 
 from webapp.accounts import audit
 from webapp.accounts.audit import Subject, Visit
-from webapp.accounts.models import Action, Entry
+from webapp.accounts.models import Action, Entry, User
 
 # Text may hold a password or a token, so only these fields' text is stored. Others appear by name.
-PLAIN_FIELDS = ("role", "status", "expression", "expires_at", "started_at", "reason", "purpose", "sources")
+PLAIN_FIELDS = ("role", "status", "expression", "expires_at", "started_at", "reason", "purpose")
 FIELD_NAME = re.compile(r"[a-z_]{1,30}")
 
 log = logging.getLogger(__name__)
@@ -114,15 +114,20 @@ def fields_of(sent: Mapping[str, Any], reply: Any) -> Iterator[str]:
     shown = reply if isinstance(reply, Mapping) else {}
     for name in filter(FIELD_NAME.fullmatch, sent):
         value, words = shown.get(name, ...), name.replace("_", " ")
-        if value is None or isinstance(value, int | float) or (name in PLAIN_FIELDS and name in shown):
+        if name in ("source", "sources") and isinstance(value, int | list):
+            yield f"{words}: {names_of_sources(value if isinstance(value, list) else [value])}"
+        elif value is None or isinstance(value, int | float) or (name in PLAIN_FIELDS and name in shown):
             yield f"{words}: {in_words(value)}"
         else:
             yield words
 
 
+def names_of_sources(ids: list[int]) -> str:
+    sources = User.sources.field.related_model.objects.filter(pk__in=ids).order_by("pk")
+    return " ".join(f"“{source}”" for source in sources) or "none"
+
+
 def in_words(value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
-    if isinstance(value, list):
-        value = " ".join(map(str, value))
     return "none" if value in (None, "") else str(value)

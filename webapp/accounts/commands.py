@@ -9,23 +9,24 @@ from django.db import transaction
 
 from webapp.accounts import audit, passwords
 from webapp.accounts.models import Action, ApiKey, User
-
-ACTOR = "Mien (command line)"
+from webapp.accounts.serializers import NO_PASSWORD
 
 
 @transaction.atomic
 def make_key(name: str, role: str) -> str:
     secret = ApiKey.issue(name, role)
-    audit.record(Action.ADDED, ApiKey.find(secret), f"role: {role}", actor=ACTOR)
+    audit.record(Action.ADDED, ApiKey.find(secret), f"role: {role}", actor=audit.COMMAND_LINE)
     return secret
 
 
 def reset_password(name: str) -> None:
-    user = User.objects.filter(username=User.normalize_username(name.strip())).first()
+    user = User.objects.named(name.strip())
     if user is None:
         names = ", ".join(User.objects.order_by("username").values_list("username", flat=True))
         known = f"The names are: {names}." if names else "This data folder has no accounts; check MIEN_DATA_DIR."
         raise click.ClickException(f"Nobody is called {name!r}. {known}")
+    if user.is_company_account:
+        raise click.ClickException(NO_PASSWORD)
     if sys.stdin.isatty():
         password = click.prompt("New password", hide_input=True, confirmation_prompt=True)
     else:
@@ -36,7 +37,7 @@ def reset_password(name: str) -> None:
         raise click.ClickException(" ".join(error.messages)) from error
     with transaction.atomic():
         passwords.change(user, password)
-        audit.record(Action.CHANGED, user, "password", actor=ACTOR)
+        audit.record(Action.CHANGED, user, "password", actor=audit.COMMAND_LINE)
     click.echo(f"{user} has a new password, and is signed out everywhere.")
     if not user.is_active:
         click.echo("The account is suspended: an administrator must restore it before it can sign in.")

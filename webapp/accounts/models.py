@@ -4,8 +4,10 @@ from datetime import timedelta
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
-from django.db.models import Q
+from django.db.models import F, Q
 from django.utils import timezone
+
+from webapp.core.search import searchable
 
 LAST_USE_PRECISION = timedelta(minutes=10)  # so that reading through the API seldom has to write
 
@@ -40,6 +42,17 @@ class Rights(models.Model):
 
 
 class UserManager(BaseUserManager["User"]):
+    def named(self, name: str) -> "User | None":
+        """Upper and lower case make no difference to a name."""
+        wanted = searchable(name)
+        alike = (pk for pk, taken in self.values_list("pk", "username") if searchable(taken) == wanted)
+        return self.filter(username=name).first() or self.filter(pk=next(alike, None)).first()
+
+    def get_by_natural_key(self, username: str | None) -> "User":
+        if user := self.named(username or ""):
+            return user
+        raise User.DoesNotExist
+
     def create_user(self, username: str, password: str, role: str = Role.REVIEWER) -> "User":
         user = User(username=User.normalize_username(username), role=role)
         user.set_password(password)
@@ -53,12 +66,29 @@ class UserManager(BaseUserManager["User"]):
 class User(AbstractBaseUser, Rights):
     username = models.CharField(max_length=150, unique=True)
     is_active = models.BooleanField(default=True)
+    sessions_ended = models.PositiveIntegerField(default=0)
+    # Of a company account: its provider, and the id that the provider gives it.
+    issuer = models.CharField(max_length=1000, default="")
+    subject = models.CharField(max_length=255, default="")
 
     objects = UserManager()
     USERNAME_FIELD = "username"
 
     class Meta(AbstractBaseUser.Meta, Rights.Meta):
-        pass
+        constraints = [
+            models.UniqueConstraint(fields=["issuer", "subject"], condition=~Q(issuer=""), name="one_account_a_subject")
+        ]
+
+    @property
+    def is_company_account(self) -> bool:
+        return bool(self.issuer)
+
+    def get_session_auth_hash(self) -> str:
+        """A session is good while it holds this."""
+        return f"{super().get_session_auth_hash()}{self.sessions_ended or ''}"
+
+    def end_sessions(self) -> None:
+        User.objects.filter(pk=self.pk).update(sessions_ended=F("sessions_ended") + 1)
 
 
 def digest_of(secret: str) -> str:
@@ -75,6 +105,7 @@ class ApiKey(Rights):
     digest = models.CharField(max_length=64, unique=True)
     expires_at = models.DateTimeField(null=True, blank=True)
     last_used_at = models.DateTimeField(null=True)
+    made_by = models.CharField(max_length=150, default="", help_text="Who saw its secret; empty for `mien key`.")
 
     is_authenticated = True
 
@@ -118,6 +149,7 @@ class Action(models.TextChoices):
     SIGNED_IN = "signed_in"
     SIGNED_OUT = "signed_out"
     WRONG_PASSWORD = "wrong_password"
+    REFUSED = "refused"  # a company account that may not sign in
 
 
 class Entry(models.Model):

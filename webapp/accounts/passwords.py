@@ -10,13 +10,14 @@ from rest_framework.request import Request
 
 from webapp.accounts import audit
 from webapp.accounts.models import PasswordTry, User, digest_of
+from webapp.core.search import searchable
 
 PAUSE_MINUTES = 5
 TRIES_OF_PAIR, TRIES_OF_ADDRESS, TRIES_OF_NAME = 10, 50, 100
 
 
 def check(request: Request, username: str, password: str) -> User | None:
-    address, name = audit.address_of(request), digest_of(username)
+    address, name = audit.address_of(request), digest_of(searchable(username))
     # Stored before it is counted, so that tries made side by side count each other.
     with transaction.atomic():
         PasswordTry.objects.filter(at__lt=timezone.now() - timedelta(minutes=PAUSE_MINUTES)).delete()
@@ -34,7 +35,7 @@ def check(request: Request, username: str, password: str) -> User | None:
 
 
 def forgive(user: User) -> None:
-    PasswordTry.objects.filter(name_digest=digest_of(user.username)).delete()
+    PasswordTry.objects.filter(name_digest=digest_of(searchable(user.username))).delete()
 
 
 def change(user: User, password: str) -> None:

@@ -12,6 +12,7 @@ from webapp.core.api.fields import OptionalBooleanField
 
 LONGEST_PASSWORD = 1000
 LONGEST_VALIDITY = timedelta(days=36525)
+NO_PASSWORD = "A company account has no password in Mien; the sign-in provider keeps it."
 
 
 def plain_name(name: str) -> str:
@@ -32,6 +33,9 @@ class SessionSerializer(serializers.Serializer):
     needs_setup = serializers.BooleanField(help_text="True until the first administrator exists.")
     time_zone = serializers.CharField(help_text="The zone of the cameras' clocks.")
     max_upload_bytes = serializers.IntegerField()
+    company_account = serializers.BooleanField(help_text="Whether the caller came by company sign-in.")
+    sign_in_provider = serializers.CharField(allow_null=True, help_text="Its name, if company sign-in is set up.")
+    sign_in_problem = serializers.CharField(allow_null=True, help_text="Why a company sign-in failed; told once.")
 
 
 class SignInSerializer(serializers.Serializer):
@@ -91,10 +95,16 @@ class PersonSerializer(RightsSerializer):
     password = NewPasswordField(write_only=True)
     active = OptionalBooleanField(source="is_active", required=False, help_text="False suspends the account.")
     last_login = serializers.DateTimeField(read_only=True, allow_null=True)
+    company_account = serializers.BooleanField(
+        source="is_company_account", read_only=True, help_text="The sign-in provider has its password and its role."
+    )
 
     class Meta:
         model = User
-        fields = ["id", "username", "password", "role", "every_source", "sources", "active", "created_at", "last_login"]
+        fields = [
+            *("id", "username", "password", "role", "every_source", "sources", "active"),
+            *("company_account", "created_at", "last_login"),
+        ]
         read_only_fields = ["created_at"]
         extra_kwargs: dict[str, Any] = {"username": {"validators": []}}
 
@@ -103,11 +113,16 @@ class PersonSerializer(RightsSerializer):
         if self.instance:
             if name != str(self.instance):
                 raise serializers.ValidationError("A name cannot be changed, since verdicts and the log carry it.")
-        elif name.casefold() in {taken.casefold() for taken in User.objects.values_list("username", flat=True)}:
+        elif User.objects.named(name):
             raise serializers.ValidationError("Someone has this name already.")
         return name
 
     def validate(self, form: dict[str, Any]) -> dict[str, Any]:
+        if isinstance(person := self.instance, User) and person.is_company_account:
+            if "password" in form:
+                raise serializers.ValidationError({"password": NO_PASSWORD})
+            if form.pop("role", person.role) != person.role:
+                raise serializers.ValidationError({"role": "The sign-in provider sets the role of a company account."})
         if "password" in form:
             form["password"] = make_password(form["password"])
         return super().validate(form)
@@ -118,8 +133,11 @@ class KeySerializer(RightsSerializer):
 
     class Meta:
         model = ApiKey
-        fields = ["id", "name", "role", "every_source", "sources", "expires_at", "created_at", "last_used_at"]
-        read_only_fields = ["created_at"]
+        fields = [
+            *("id", "name", "role", "every_source", "sources", "expires_at"),
+            *("made_by", "created_at", "last_used_at"),
+        ]
+        read_only_fields = ["made_by", "created_at"]
 
     def validate_expires_at(self, moment: datetime | None) -> datetime | None:
         is_new = moment != getattr(self.instance, "expires_at", None)

@@ -1,10 +1,13 @@
 from django.urls import path
 
 from webapp.accounts import administration, audit_views, views
+from webapp.accounts.oidc import views as oidc
 
 urlpatterns = [
     path("session/", views.SessionView.as_view()),
     path("session/password/", views.PasswordView.as_view()),
+    path("session/oidc/", oidc.Departure.as_view()),
+    path("session/oidc/callback/", oidc.Callback.as_view()),
     path("setup/", views.SetupView.as_view()),
     path("people/", administration.PersonList.as_view()),
     path("people/<int:pk>/", administration.PersonDetail.as_view()),

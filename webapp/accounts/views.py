@@ -14,7 +14,14 @@ from rest_framework.views import APIView
 from webapp.accounts import audit, passwords
 from webapp.accounts.auditing import Act, AuditedView
 from webapp.accounts.models import Action, Role, User
-from webapp.accounts.serializers import NewPasswordSerializer, SessionSerializer, SetupSerializer, SignInSerializer
+from webapp.accounts.oidc import views as oidc
+from webapp.accounts.serializers import (
+    NO_PASSWORD,
+    NewPasswordSerializer,
+    SessionSerializer,
+    SetupSerializer,
+    SignInSerializer,
+)
 from webapp.accounts.setup import needs_setup, setup_token
 from webapp.core.api.errors import Refusal, conflict
 from webapp.core.api.fields import body
@@ -29,6 +36,10 @@ class AnyoneFromOurPages(BasePermission):
         return True
 
 
+def has_company_account(request: Request) -> bool:
+    return isinstance(request.user, User) and request.user.is_company_account
+
+
 def session_reply(request: Request) -> Response:
     get_token(request._request)
     session = {
@@ -36,6 +47,9 @@ def session_reply(request: Request) -> Response:
         "needs_setup": needs_setup(),
         "time_zone": settings.TIME_ZONE,
         "max_upload_bytes": settings.MAX_UPLOAD_BYTES,
+        "company_account": has_company_account(request),
+        "sign_in_provider": settings.OIDC_PROVIDER and settings.OIDC_PROVIDER.name,
+        "sign_in_problem": request.session.pop(oidc.PROBLEM, None),
     }
     return Response(SessionSerializer(session).data, headers={"Cache-Control": "no-store"})
 
@@ -61,7 +75,10 @@ class SessionView(APIView):
     @extend_schema(responses={204: None})
     def delete(self, request: Request) -> Response:
         """Sign out."""
+        came_from_provider = has_company_account(request)
         logout(request)
+        if came_from_provider:
+            request.session[oidc.SIGNED_OUT] = True
         return Response(status=204)
 
 
@@ -74,6 +91,8 @@ class PasswordView(AuditedView):
         """Change your own password, which signs you out everywhere else."""
         if not isinstance(user := request.user, User):
             raise conflict("A key has no password.")
+        if user.is_company_account:
+            raise conflict(NO_PASSWORD)
         form = body(request, NewPasswordSerializer)
         if not passwords.check(request, user.username, form["current_password"]):
             raise ValidationError({"current_password": "This is not your present password."})

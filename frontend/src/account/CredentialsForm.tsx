@@ -28,12 +28,14 @@ export function Doorway({ title, about, children }: { title: string; about: Reac
 interface Props {
   action: string;
   newAccount?: boolean;
+  /** Another way to sign in stands above it. */
+  secondary?: boolean;
   submit: (credentials: Schemas["SignInRequest"]) => Promise<unknown>;
   /** Where to go afterwards. */
   next: string;
 }
 
-export function CredentialsForm({ action, newAccount, submit, next }: Props) {
+export function CredentialsForm({ action, newAccount, secondary, submit, next }: Props) {
   const [username, setUsername] = useState("");
   const [password, setPassword] = useState("");
   const entry = useMutation({
@@ -53,7 +55,7 @@ export function CredentialsForm({ action, newAccount, submit, next }: Props) {
           label="User name"
           autoComplete="username"
           autoCapitalize="none"
-          autoFocus
+          autoFocus={!secondary}
           required
           value={username}
           onChange={(event) => setUsername(event.target.value)}

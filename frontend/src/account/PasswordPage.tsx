@@ -1,6 +1,6 @@
 import { Button, Paper } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
-import { Check } from "lucide-react";
+import { Building2, Check } from "lucide-react";
 import { useState } from "react";
 import { Link, useSearchParams } from "react-router";
 import { api, dataOf } from "@/api/client";
@@ -8,6 +8,7 @@ import { Form } from "@/ui/Form";
 import { Page } from "@/ui/Page";
 import { Empty } from "@/ui/states";
 import { PASSWORD_ADVICE, PasswordField } from "./PasswordField";
+import { useSession } from "./session";
 
 function PasswordForm() {
   const [current_password, setCurrent] = useState("");
@@ -39,6 +40,7 @@ function PasswordForm() {
 
 export default function PasswordPage() {
   const changed = useSearchParams()[0].has("changed");
+  const isCompanyAccount = useSession().data?.company_account;
   const onward = (
     <Button component={Link} to="/" variant="default">
       Go to the queue
@@ -47,7 +49,11 @@ export default function PasswordPage() {
   return (
     <Page title="Your password" width={420}>
       <Paper withBorder p="lg">
-        {changed ? (
+        {isCompanyAccount ? (
+          <Empty icon={Building2} title="Your company keeps it" action={onward}>
+            You sign in with a company account, so Mien has no password of yours.
+          </Empty>
+        ) : changed ? (
           <Empty icon={Check} title="It is changed" action={onward}>
             You are signed out everywhere else.
           </Empty>

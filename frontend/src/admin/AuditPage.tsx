@@ -25,6 +25,7 @@ const ACTIONS: Record<Entry["action"], string> = {
   signed_in: "Signed in",
   signed_out: "Signed out",
   wrong_password: "Wrong password",
+  refused: "Refused",
 };
 const OPTIONS = Object.entries({ "": "Any action", ...ACTIONS }).map(([value, label]) => ({ value, label }));
 
@@ -39,7 +40,7 @@ function Subject({ entry: { kind, subject, subject_id } }: { entry: Entry }) {
 
 function EntryRow({ entry }: { entry: Entry }) {
   const { at, actor, action, detail, address } = entry;
-  const grave = action === "deleted" || action === "wrong_password";
+  const grave = ["deleted", "wrong_password", "refused"].includes(action);
   return (
     <li className={`${rows.row} ${classes.entry}`}>
       <time dateTime={at} className={`${classes.quiet} ${classes.time}`}>

@@ -100,7 +100,7 @@ function KeyEditor({ present }: { present: Key }) {
 }
 
 function KeyRow({ present }: { present: Key }) {
-  const { id, name, expires_at, last_used_at } = present;
+  const { id, name, expires_at, last_used_at, made_by } = present;
   const revocation = useRevokeKey(id);
   const expired = hasExpired(present);
   const edit = () => modals.open({ title: "Change the key", children: <KeyEditor present={present} /> });
@@ -109,6 +109,7 @@ function KeyRow({ present }: { present: Key }) {
   const remarks = [
     last_used_at ? `Used ${dayAndTime(last_used_at)}` : "Never used",
     expires_at ? `${expired ? "expired" : "expires"} ${dayAndTime(expires_at)}` : "never expires",
+    ...(made_by ? [`made by ${made_by}`] : []),
   ];
   return (
     <HolderRow

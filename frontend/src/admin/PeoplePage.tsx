@@ -6,13 +6,14 @@ import { useNavigate } from "react-router";
 import { PASSWORD_ADVICE, PasswordField } from "@/account/PasswordField";
 import { useSession } from "@/account/session";
 import { dayAndTime } from "@/time/format";
-import { confirmDeletion, tell } from "@/ui/dialogs";
+import { confirmDeletion, tell, tellFailure } from "@/ui/dialogs";
 import { Form } from "@/ui/Form";
 import { MoreRows } from "@/ui/MoreRows";
 import { Page } from "@/ui/Page";
 import rows from "@/ui/Rows.module.css";
 import { Loaded } from "@/ui/states";
 import { HolderRow } from "./HolderRow";
+import { offerToRevokeKeysOf } from "./keysLeft";
 import { type Person, useAddPerson, useChangePerson, useDeletePerson, usePeople } from "./queries";
 import { RightsFields, rightsOf, settled } from "./RightsFields";
 
@@ -46,7 +47,7 @@ function RightsForm({ person }: { person: Person }) {
   const change = useChangePerson(person.id, true);
   return (
     <Form action="Save" saving={change} onSubmit={() => change.mutate(settled(rights), thenClose)}>
-      <RightsFields rights={rights} onChange={setRights} />
+      <RightsFields rights={rights} onChange={setRights} roleFromProvider={person.company_account} />
     </Form>
   );
 }
@@ -72,7 +73,7 @@ function PasswordForm({ person }: { person: Person }) {
 }
 
 function PersonRow({ person }: { person: Person }) {
-  const { id, username, active, last_login } = person;
+  const { id, username, active, last_login, company_account } = person;
   const isMe = useSession().data?.user?.name === username;
   const change = useChangePerson(id);
   const deletion = useDeletePerson(id);
@@ -83,26 +84,32 @@ function PersonRow({ person }: { person: Person }) {
     isMe
       ? navigate("/password")
       : modals.open({ title: `Password of ${username}`, children: <PasswordForm person={person} /> });
+  const thenKeys = () => offerToRevokeKeysOf(username).catch(tellFailure);
   const remove = () =>
     confirmDeletion(
       `Delete ${isMe ? "your own account" : `“${username}”`}?`,
-      "The account is signed out at once. Its verdicts and its entries in the audit log stay.",
-      deletion.mutate,
+      "The account is signed out at once. Its verdicts and its entries in the audit log stay." +
+        (company_account
+          ? " Company sign-in makes it anew while the provider allows it; suspend it to keep it out."
+          : ""),
+      // The row goes with the account, and would take a callback of `mutate` along.
+      () => deletion.mutateAsync(undefined).then(isMe ? undefined : thenKeys, () => {}),
     );
   const suspension = active
-    ? { label: "Suspend", icon: UserX, run: () => change.mutate({ active: false }) }
+    ? { label: "Suspend", icon: UserX, run: () => change.mutate({ active: false }, { onSuccess: thenKeys }) }
     : { label: "Restore", icon: UserCheck, run: () => change.mutate({ active: true }) };
+  const signedIn = last_login ? `Signed in ${dayAndTime(last_login)}` : "Never signed in";
 
   return (
     <HolderRow
       name={username}
       mark={isMe ? "You" : !active && "Suspended"}
       rights={person}
-      remark={last_login ? `Signed in ${dayAndTime(last_login)}` : "Never signed in"}
+      remark={company_account ? `Company account · ${signedIn}` : signedIn}
       onOpen={edit}
       actions={[
         { label: "Change rights", icon: Pencil, run: edit },
-        { label: "Set a new password", icon: KeyRound, run: setPassword },
+        ...(company_account ? [] : [{ label: "Set a new password", icon: KeyRound, run: setPassword }]),
         ...(isMe ? [] : [suspension]),
         { label: "Delete", icon: Trash2, run: remove },
       ]}

@@ -19,15 +19,33 @@ export function rightsOf(holder?: Rights): Rights {
 export const settled = (rights: Rights): Rights =>
   rights.role === "admin" || rights.every_source ? { ...rights, every_source: true, sources: [] } : rights;
 
-export function RightsFields({ rights, onChange }: { rights: Rights; onChange: (rights: Rights) => void }) {
+interface Props {
+  rights: Rights;
+  onChange: (rights: Rights) => void;
+  roleFromProvider?: boolean;
+}
+
+export function RightsFields({ rights, onChange, roleFromProvider }: Props) {
   const sources = useSources().data ?? [];
   const { every_source } = settled(rights);
   return (
     <>
-      <Radio.Group label="Role" value={rights.role} onChange={(role) => onChange({ ...rights, role: role as Role })}>
+      <Radio.Group
+        label="Role"
+        description={roleFromProvider && "The sign-in provider sets it, at each sign-in."}
+        value={rights.role}
+        onChange={(role) => onChange({ ...rights, role: role as Role })}
+      >
         <Stack gap={8} mt={6}>
           {Object.entries(ROLES).map(([role, { label, may }]) => (
-            <Radio key={role} value={role} label={label} description={may} styles={{ description: { margin: 0 } }} />
+            <Radio
+              key={role}
+              value={role}
+              disabled={roleFromProvider}
+              label={label}
+              description={may}
+              styles={{ description: { margin: 0 } }}
+            />
           ))}
         </Stack>
       </Radio.Group>

@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { refresh, useList } from "@/api/cache";
+import { allRows, refresh, useList } from "@/api/cache";
 import { api, byId, dataOf } from "@/api/client";
 import type { QueryOf, Schemas } from "@/api/types";
 
@@ -12,7 +12,11 @@ const page = (cursor?: string) => ({ params: { query: { cursor } } });
 
 export const usePeople = () => useList(["people"], (cursor) => dataOf(api.GET("/api/v1/people/", page(cursor))));
 
-export const useKeys = () => useList(["keys"], (cursor) => dataOf(api.GET("/api/v1/keys/", page(cursor))));
+const fetchKeys = (cursor?: string) => dataOf(api.GET("/api/v1/keys/", page(cursor)));
+
+export const useKeys = () => useList(["keys"], fetchKeys);
+
+export const keysMadeBy = async (name: string) => (await allRows(fetchKeys)).filter(({ made_by }) => made_by === name);
 
 export function useEntries(filters: QueryOf<"/api/v1/audit/">) {
   return useList(["audit", filters], (cursor) =>
@@ -48,5 +52,6 @@ export const useChangeKey = (id: number) =>
     true,
   );
 
-export const useRevokeKey = (id: number) =>
-  useChange<undefined, unknown>("keys", () => dataOf(api.DELETE("/api/v1/keys/{id}/", byId(id))));
+export const revokeKey = (id: number) => dataOf(api.DELETE("/api/v1/keys/{id}/", byId(id)));
+
+export const useRevokeKey = (id: number) => useChange<undefined, unknown>("keys", () => revokeKey(id));
