@@ -76,6 +76,38 @@ def test_a_password_is_changed_in_the_page_and_reset_from_the_command_line(open_
     expect(page.get_by_role("navigation", name="Main")).to_be_visible()
 
 
+@pytest.mark.parametrize("removal", ["Suspend", "Delete"])
+def test_who_removes_an_administrator_is_asked_about_their_keys(page, open_page, server, removal):
+    name = f"leaver {removal}"
+    server.api.post("people/", json={"username": name, "password": PASSWORD, "role": "admin"})
+    leaver = signed_in(open_page, name.upper(), PASSWORD)
+    token = next(cookie["value"] for cookie in leaver.context.cookies() if cookie["name"] == "csrftoken")
+    key = leaver.request.post("/api/v1/keys/", data={"name": "at home"}, headers={"X-CSRFToken": token}).json()
+    page.goto("/admin")
+    dialog = choose(page, f"Actions for {name}", removal)
+    if removal == "Delete":
+        dialog.get_by_role("button", name="Delete").click()
+    expect(page.get_by_text(f"{name} may still have them: “at home”")).to_be_visible()
+    page.get_by_role("button", name="Delete the keys").click()
+    expect(page.get_by_text("The keys are deleted.")).to_be_visible()
+    assert server.api.get(f"keys/{key['id']}/").status_code == 404
+
+
+def test_a_camera_needs_an_address_and_a_source_a_name_of_its_own(page, server):
+    page.goto("/live")
+    page.get_by_role("button", name="Add a camera").click()
+    page.get_by_label("Name").fill("Gate")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Enter the camera's address.")).to_be_visible()
+    [first] = server.get("sources/")["results"]
+
+    page.goto("/sources")
+    page.get_by_role("button", name="Add a source").click()
+    page.get_by_label("Name").fill(first["name"].upper())
+    page.keyboard.press("Enter")
+    expect(page.get_by_label("Name")).to_have_accessible_description("Another source has this name already.")
+
+
 def test_a_key_is_shown_once_and_revoked(page, server):
     page.goto("/admin/keys")
     page.get_by_role("button", name="Make a key").click()

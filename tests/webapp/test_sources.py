@@ -4,6 +4,7 @@ from tests.webapp.calls import API, get, listed
 from tests.webapp.crowd import analyse_as_scripted, claim_analysis
 from webapp.analysis import event_detection
 from webapp.core.storage import local_path
+from webapp.footage.sources.models import Source
 
 LEFT_THIRD = [[0, 0], [0.31, 0], [0.31, 1], [0, 1]]
 
@@ -19,6 +20,18 @@ def test_one_source_exists_from_the_start_and_the_last_stays(api):
 def test_a_source_with_recordings_cannot_be_deleted(api, recording):
     api.post(f"{API}/sources/", {"name": "Other"})
     assert "still has recordings" in api.delete(f"{API}/sources/{recording.source_id}/").json()["error"]
+
+
+def test_no_source_takes_anothers_name_and_twins_from_before_can_still_be_changed(api):
+    _, twin = (Source.objects.create(name="Північні ворота") for _ in range(2))
+    for refusal in (
+        api.post(f"{API}/sources/", {"name": "північні  ВОРОТА"}),
+        api.patch(f"{API}/sources/{twin.pk}/", {"name": "uploads"}),
+    ):
+        assert refusal.json()["fields"] == {"name": ["Another source has this name already."]}
+    for name in (twin.name, "Yard", "YARD"):
+        assert api.patch(f"{API}/sources/{twin.pk}/", {"name": name, "group_size": 4}).json()["name"] == name
+    assert Source.objects.count() == 3
 
 
 def test_a_zone_changes_flags_and_timeline_without_the_video(api, recording, run_jobs):

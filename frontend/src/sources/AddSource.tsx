@@ -1,27 +1,53 @@
-import { Button, Modal } from "@mantine/core";
+import { Button, Modal, TextInput } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import { Plus } from "lucide-react";
 import { useState } from "react";
-import { complaintOf } from "@/api/client";
+import { ApiError, complaintOf } from "@/api/client";
 import type { Source } from "@/api/types";
 import { ResponsibleUse } from "@/privacy/ResponsibleUse";
-import { NameForm } from "@/ui/NameForm";
+import { Form } from "@/ui/Form";
 import { AddressInput } from "./AddressInput";
 import { useAddSource } from "./queries";
 
-function SourceForm({ onAdded }: { onAdded: (source: Source) => void }) {
+interface Props {
+  /** A camera must have an address; any other source may be a place for uploads. */
+  camera?: boolean;
+  onAdded?: (source: Source) => void;
+}
+
+function SourceForm({ camera, onAdded }: Props) {
+  const [name, setName] = useState("");
   const [address, setAddress] = useState("");
+  const [tried, setTried] = useState(false);
   const add = useAddSource();
-  const submit = (name: string) => add.mutate({ name, stream_url: address }, { onSuccess: onAdded });
+  const lacksAddress = camera && !address.trim();
+  const ofName = add.error instanceof ApiError ? add.error.fields.name?.join(" ") : undefined;
+  const ofAddress = tried && lacksAddress ? "Enter the camera's address." : ofName ? "" : complaintOf(add.error);
+
+  function submit() {
+    setTried(true);
+    if (!lacksAddress) add.mutate({ name, stream_url: address }, { onSuccess: (source) => onAdded?.(source) });
+  }
+
   return (
-    <NameForm placeholder="North gate" action="Add" pending={add.isPending} onSubmit={submit}>
-      <AddressInput value={address} onChange={setAddress} error={complaintOf(add.error)} />
+    <Form action="Add" saving={{ isPending: add.isPending }} onSubmit={submit}>
+      <TextInput
+        label="Name"
+        data-autofocus
+        required
+        maxLength={200}
+        placeholder="North gate"
+        value={name}
+        error={ofName}
+        onChange={({ target }) => setName(target.value)}
+      />
+      <AddressInput value={address} onChange={setAddress} error={ofAddress} />
       <ResponsibleUse />
-    </NameForm>
+    </Form>
   );
 }
 
-export function AddSource({ label, onAdded }: { label: string; onAdded?: (source: Source) => void }) {
+export function AddSource({ label, camera, onAdded }: Props & { label: string }) {
   const [adding, dialog] = useDisclosure();
   return (
     <>
@@ -30,6 +56,7 @@ export function AddSource({ label, onAdded }: { label: string; onAdded?: (source
       </Button>
       <Modal opened={adding} onClose={dialog.close} title={label}>
         <SourceForm
+          camera={camera}
           onAdded={(source) => {
             dialog.close();
             onAdded?.(source);

@@ -16,6 +16,7 @@ from webapp.cameras.serializers import (
 )
 from webapp.core.api.fields import Number
 from webapp.footage.sources.models import Source
+from webapp.footage.sources.naming import require_free
 
 
 class SourceSerializer(serializers.ModelSerializer):
@@ -77,6 +78,8 @@ class SourceSerializer(serializers.ModelSerializer):
 
     def save(self, **more: Any) -> Source:
         url, path = (self.validated_data.pop(name, None) for name in ("stream_url", "watched_folder"))
+        if "name" in self.validated_data:
+            require_free(self.validated_data["name"], self.instance)
         source = super().save(**more)
         if url is not None:
             cameras.set_address(source, with_stored_password(url, getattr(source, "camera", None)))
