@@ -1,13 +1,24 @@
 import json
+import os
+import signal
+import sqlite3
 import stat
+import subprocess
+import tarfile
 import zipfile
+from contextlib import closing
+from pathlib import Path
 
 import pytest
 
+from tests.operations.make_data_folder import FOLDERS
 from tests.seeding import seed_hour
-from tests.server import ADMIN, MIEN, Server, new_server, running_server, wait_for
+from tests.server import ADMIN, MIEN, ROOT, Server, new_server, running_server, wait_for
 from tests.webapp.calls import PIECE, TUS, tus_headers
 from tests.webapp.clips import one_person
+from webapp.ops.backup.drafts import whole_or_nothing
+
+CHANGED_BY_A_RESTORE = ("system_machine", "jobs_job", "privacy_entry")
 
 
 def send(server, location, offset, piece):
@@ -18,6 +29,20 @@ def send(server, location, offset, piece):
 def contents(path):
     with zipfile.ZipFile(path) as archive:
         return {name: archive.read(name) for name in archive.namelist()}
+
+
+def add_and_delete_one_of_each(server):
+    """Returns the paths that they had, and those of the recording's flags."""
+    forms = {"people/": {"username": "guard", "password": ADMIN["password"]}, "sources/": {"name": "Yard"}}
+    forms["keys/"] = {"name": "recorder"}
+    ids = {path: server.api.post(path, json=form).raise_for_status().json()["id"] for path, form in forms.items()}
+    ids["recordings/"] = seed_hour(server, seconds=30, faces=10)
+    flags = server.get("flags/", recording=ids["recordings/"])["results"]
+    assert flags
+    paths = [f"{path}{pk}/" for path, pk in ids.items()]
+    for path in paths:
+        server.api.delete(path).raise_for_status()
+    return {*paths, *(f"flags/{flag['id']}/" for flag in flags)}
 
 
 @pytest.fixture(scope="module")
@@ -72,8 +97,75 @@ def test_a_running_installation_moves_to_the_scaled_deployment(old):
         embedded.run(*MIEN, "backup", back)
         before, after = contents(there), contents(back)
     assert before.keys() == after.keys()
-    for name in before.keys() - {"mien-backup.json", "tables/system_machine.jsonl", "tables/jobs_job.jsonl"}:
+    assert set(before["tables/privacy_entry.jsonl"].splitlines()[:-1]) < set(
+        after["tables/privacy_entry.jsonl"].splitlines()
+    )
+    for name in before.keys() - {"mien-backup.json", *(f"tables/{table}.jsonl" for table in CHANGED_BY_A_RESTORE)}:
         assert sorted(before[name].splitlines()) == sorted(after[name].splitlines()), name
+
+
+def test_no_id_is_given_twice_however_an_installation_moves(tmp_path):
+    """The first backup is also restored as version 0.1.0 wrote it, with no counters."""
+    with running_server(scaled=False) as first:
+        first.create_admin()
+        given, key = add_and_delete_one_of_each(first), first.api.headers["Authorization"].removeprefix("Bearer ")
+        first.run(*MIEN, "backup", tmp_path / "first.zip")
+        [entry] = first.get("audit/", search="exported backup")["results"]
+        assert (entry["actor"], entry["subject"]) == ("Mien (command line)", "first.zip")
+    rewritten(tmp_path / "first.zip", tmp_path / "format-1.zip", format=1, counters=None)
+    for backup, scaled in [("format-1.zip", True), ("first.zip", True), ("first.zip.next", False)]:
+        with new_server(scaled=scaled) as server:
+            server.run(*MIEN, "restore", tmp_path / backup)
+            server.start(key=key)
+            new = add_and_delete_one_of_each(server)
+            assert new & given == set(), backup
+            assert server.get("audit/", action="began")["results"] == []
+            if backup == "first.zip":
+                given |= new
+                server.run(*MIEN, "backup", tmp_path / "first.zip.next")
+
+
+def test_an_upgrade_that_rebuilds_a_table_keeps_its_counter(tmp_path):
+    with tarfile.open(FOLDERS / "0.1.0.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    with closing(sqlite3.connect(tmp_path / "data/mien.sqlite3", isolation_level=None)) as database:
+        database.execute("UPDATE sqlite_sequence SET seq = 5000")
+        Server(tmp_path, scaled=False).key("script")
+        assert database.execute("SELECT id FROM accounts_apikey WHERE name = 'script'").fetchall() == [(5001,)]
+
+
+@pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGTERM])
+def test_a_killed_backup_leaves_no_file(tmp_path, ending):
+    server, folder = Server(tmp_path, scaled=False), tmp_path / "backups"
+    server.key("script")
+    folder.mkdir()
+    os.mkfifo(server.data_dir / "files/never-ending")
+    with subprocess.Popen([*MIEN, "backup", folder / "all.zip"], cwd=server.cwd, env=server.environment) as backup:
+        files = Path(f"/proc/{backup.pid}/fd")
+        try:
+            wait_for(lambda: any(str(folder) in os.path.realpath(fd) for fd in files.iterdir()), "the draft", 60)
+        finally:
+            backup.send_signal(ending)
+    assert list(folder.iterdir()) == []
+
+
+def test_where_every_file_needs_a_name_the_draft_is_removed(tmp_path, monkeypatch):
+    monkeypatch.delattr(os, "O_TMPFILE")
+    monkeypatch.setattr(signal, "signal", lambda *_: None)
+    with pytest.raises(KeyboardInterrupt), whole_or_nothing(tmp_path / "cut.zip"):
+        raise KeyboardInterrupt
+    with whole_or_nothing(tmp_path / "whole.zip") as content:
+        content.write(b"all of it")
+    assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {"whole.zip": b"all of it"}
+
+
+@pytest.mark.parametrize("data_dir", ["", "data"])
+@pytest.mark.parametrize("command", [("key", "script"), ("password", "admin"), ("backup", "all.zip")])
+def test_a_command_in_the_wrong_folder_makes_no_installation(tmp_path, command, data_dir):
+    lost = Server(tmp_path, scaled=False, cwd=tmp_path, MIEN_DATA_DIR=data_dir, PYTHONPATH=str(ROOT))
+    with pytest.raises(AssertionError, match=r"^Error: .*holds no installation"):
+        lost.run(*MIEN, *command)
+    assert list(tmp_path.iterdir()) == []
 
 
 def rewritten(backup, path, **changes):

@@ -9,6 +9,7 @@ from typing import Any
 import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
 
+SQLITE_FILE = "mien.sqlite3"
 SHARED = ("DATABASE_URL", "REDIS_URL", "MIEN_S3_URL", "MIEN_SECRET_KEY")  # what every machine must be told
 
 
@@ -32,7 +33,7 @@ def database(folder: Path) -> dict[str, Any]:
         return {**found, "OPTIONS": {"connect_timeout": 10, **found.get("OPTIONS", {})}}
     return {
         "ENGINE": "django.db.backends.sqlite3",
-        "NAME": str(folder / "mien.sqlite3"),
+        "NAME": str(folder / SQLITE_FILE),
         "OPTIONS": {
             "transaction_mode": "IMMEDIATE",
             "timeout": 30,

@@ -6,33 +6,24 @@ from zipfile import BadZipFile, ZipFile
 import click
 
 from emotions.errors import InputError
-from webapp.ops.server.startup import data_folder_to_ourselves, open_data_folder, reach_services, set_up_django
+from webapp.ops.backup.drafts import whole_or_nothing
+from webapp.ops.server.startup import data_folder_to_ourselves, open_installation, reach_services, set_up_django
 
 
 @click.command()
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 def backup(file: Path) -> None:
     """Write everything to a new ZIP file. The server may go on running."""
-    from webapp.core.environment import data_path
-
     if file.exists():
         raise click.ClickException(f"{file} exists already.")
-    if not os.environ.get("DATABASE_URL") and not (data_path() / "mien.sqlite3").exists():
-        raise click.ClickException(f"{data_path()} holds no installation; set MIEN_DATA_DIR as for the server.")
-    open_data_folder()
-    from webapp.ops.backup.writing import write
+    open_installation()
+    from webapp.ops.backup import writing
 
-    draft = file.with_name(f"{file.name}.unfinished")
     try:
-        with draft.open("wb") as content:
-            manifest = write(content)
-            content.flush()
-            os.fsync(content.fileno())
-        draft.replace(file)
+        with writing.entered_in_audit_log(file.name) as entry, whole_or_nothing(file) as content:
+            manifest = writing.write(content, entry)
     except OSError as error:
         raise click.ClickException(f"{file} could not be written: {error.strerror or error}.") from error
-    finally:
-        draft.unlink(missing_ok=True)
     size = file.stat().st_size / 10**6
     click.echo(f"Wrote {file} ({size:,.1f} MB; recordings: {manifest['recordings']:,}). It holds footage and secrets.")
 
@@ -57,6 +48,7 @@ def restore(file: Path) -> None:
         raise click.ClickException(str(error)) from error
     key_file = settings.DATA_DIR / SECRET_KEY_FILE
     key_file.write_text(f"{manifest['secret_key']}\n")
-    click.echo(f"Restored the backup of {manifest['made_at'][:19]} UTC (recordings: {manifest['recordings']:,}).")
+    place = "the database" if os.environ.get("DATABASE_URL") else settings.DATA_DIR
+    click.echo(f"Restored the {reading.title_of(manifest)} into {place} (recordings: {manifest['recordings']:,}).")
     if os.environ.get("MIEN_SECRET_KEY") not in (None, "", manifest["secret_key"]):
         click.echo(f"MIEN_SECRET_KEY is not the backup's, so everyone must sign in again. That one is in {key_file}.")

@@ -10,9 +10,12 @@ from django.core.files.storage import default_storage
 from django.core.management.color import no_style
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
+from django.db.models import AutoField, Max
 
 from emotions.errors import InputError
-from webapp.accounts.models import ApiKey, User
+from webapp.accounts import audit
+from webapp.accounts.models import Action, ApiKey, User
+from webapp.core import counters
 from webapp.core.jobs import queueing
 from webapp.core.machines.models import Machine
 from webapp.core.storage import BLOCK_BYTES, bucket, link_into_storage, scratch_file
@@ -21,10 +24,19 @@ from webapp.footage.recordings.models import Recording
 from webapp.footage.uploads import receiving
 from webapp.footage.uploads.models import Upload
 from webapp.ops.backup import tables
-from webapp.ops.backup.writing import FILES, FORMAT, MANIFEST, TABLES
+from webapp.ops.backup.writing import FILES, FORMAT, MANIFEST, TABLES, finish_entry
 from webapp.ops.server import housekeeping
 
 NEWER = "This backup was made by a newer version of Mien."
+# The tables of format 1 from which no row went without an entry in the audit log, with their kind there.
+AUDITED_KINDS = {
+    "recordings_recording": "recording",
+    "sources_source": "source",
+    "accounts_user": "person",
+    "accounts_apikey": "key",
+    "alerts_target": "target",
+}
+IDS_SKIPPED = 10**6
 
 
 def restore(archive: ZipFile) -> dict[str, Any]:
@@ -32,13 +44,17 @@ def restore(archive: ZipFile) -> dict[str, Any]:
     if MANIFEST not in archive.namelist():
         raise InputError("This is not a backup of Mien's.")
     manifest = json.loads(archive.read(MANIFEST))
-    if manifest["format"] != FORMAT:
+    if manifest["format"] > FORMAT:
         raise InputError(NEWER)
     require_unused()
     apps = migrate_to({(app, name) for app, name in manifest["migrations"]})
     restore_files(archive)
-    restore_tables(archive, tables.tables_in(apps))
-    housekeeping.migrate()
+    restore_tables(archive, tables.tables_in(apps), manifest.get("counters"))
+    with counters.kept():
+        housekeeping.migrate()
+    if "audit_entry" in manifest:
+        finish_entry(manifest["audit_entry"])
+    audit.record(Action.CHANGED, detail=f"restored the {title_of(manifest)}", actor=audit.COMMAND_LINE)
     Machine.objects.all().delete()
     queueing.release_all()
     for recording in Recording.objects.filter(pk__in=manifest["deleted_recordings"]):
@@ -46,6 +62,10 @@ def restore(archive: ZipFile) -> dict[str, Any]:
     for upload in Upload.objects.filter(pk__in=manifest["ended_uploads"]):
         receiving.discard(upload)
     return manifest
+
+
+def title_of(manifest: dict[str, Any]) -> str:
+    return f"backup of {manifest['made_at'][:19].replace('T', ' ')} UTC"
 
 
 def require_unused() -> None:
@@ -83,11 +103,23 @@ def restore_files(archive: ZipFile) -> None:
 
 
 @transaction.atomic
-def restore_tables(archive: ZipFile, models: dict[str, Any]) -> None:
+def restore_tables(archive: ZipFile, models: dict[str, Any], last_ids: dict[str, int] | None) -> None:
     connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), list(models)))  # migrations add rows
     for table, model in models.items():
         with archive.open(f"{TABLES}{table}.jsonl") as lines:
             tables.load(model, lines)
-    with connection.cursor() as cursor:
-        for statement in connection.ops.sequence_reset_sql(no_style(), list(models.values())):
-            cursor.execute(statement)
+    counters.raise_to(last_ids or estimated_counters(models))
+
+
+def estimated_counters(models: dict[str, Any]) -> dict[str, int]:
+    """Format 1 has none. Where the audit log may not know of every deleted row, as of flags, many ids are skipped."""
+    last_ids = {}
+    for table, model in models.items():
+        if isinstance(model._meta.pk, AutoField):
+            highest = model._base_manager.aggregate(id=Max("pk"))["id"] or 0
+            if kind := AUDITED_KINDS.get(table):
+                named = models["privacy_entry"].objects.filter(kind=kind).values_list("subject_id", flat=True)
+                last_ids[table] = max([highest, *(int(pk) for pk in named.distinct() if pk.isdecimal())])
+            else:
+                last_ids[table] = highest + IDS_SKIPPED
+    return last_ids

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import chain
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
@@ -14,6 +14,9 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
 from webapp import __version__
+from webapp.accounts import audit
+from webapp.accounts.models import Action, Entry
+from webapp.core import counters
 from webapp.core.storage import BLOCK_BYTES, blocks_of, bucket, names_in
 from webapp.footage.recordings import orphans
 from webapp.footage.recordings.models import Recording
@@ -21,11 +24,28 @@ from webapp.footage.uploads import pieces, receiving
 from webapp.footage.uploads.models import Upload
 from webapp.ops.backup import tables
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST, TABLES, FILES = "mien-backup.json", "tables/", "files/"
 
 
-def write(file: IO[bytes]) -> dict[str, Any]:
+@contextmanager
+def entered_in_audit_log(name: str) -> Iterator[int]:
+    """No footage leaves unrecorded, so the entry comes first, as one that began."""
+    entry = audit.entry_of(Action.BEGAN, audit.Subject("backup", name=name), "", audit.COMMAND_LINE, "")
+    entry.save()
+    try:
+        yield entry.pk
+    except BaseException:
+        entry.delete()
+        raise
+    finish_entry(entry.pk)
+
+
+def finish_entry(pk: int) -> None:
+    Entry.objects.filter(pk=pk).update(action=Action.EXPORTED)
+
+
+def write(file: IO[bytes], audit_entry: int) -> dict[str, Any]:
     """The tables are those of one moment. Stored files never change, so they can follow at leisure."""
     with ZipFile(file, "w") as archive:
         with tables.snapshot():
@@ -45,6 +65,8 @@ def write(file: IO[bytes]) -> dict[str, Any]:
             "version": __version__,
             "made_at": made_at.isoformat(),
             "migrations": migrations,
+            "counters": counters.read(),
+            "audit_entry": audit_entry,
             "secret_key": settings.SECRET_KEY,
             "recordings": len(recordings.keys() & remaining.keys()),
             # Their rows are in the tables, but their files may have gone before they were copied.

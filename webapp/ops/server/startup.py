@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 
 import click
 
@@ -39,11 +40,27 @@ def reach_services() -> None:
 
 
 def open_data_folder() -> None:
+    from webapp.core import counters
     from webapp.ops.server.housekeeping import migrate
 
     set_up_django()
     reach_services()
-    migrate()
+    with counters.kept():
+        migrate()
+
+
+def open_installation(*, may_be_new: bool = False) -> None:
+    """Run in the wrong folder, a command must not make one. A new one is meant only where a full path names it."""
+    from webapp.core.deployment import SQLITE_FILE
+    from webapp.core.environment import data_path
+
+    if not os.environ.get("DATABASE_URL") and not (data_path() / SQLITE_FILE).exists():
+        if not (may_be_new and Path(os.environ.get("MIEN_DATA_DIR", "")).expanduser().is_absolute()):
+            raise click.ClickException(f"{data_path()} holds no installation; set MIEN_DATA_DIR as for the server.")
+        open_data_folder()
+        click.echo(f"{data_path()} held no installation, so a new one was made there.", err=True)
+    else:
+        open_data_folder()
 
 
 @contextmanager
