@@ -1,4 +1,4 @@
-# The scaled deployment on one host. docs/deployment.md says how to make .env, with the three secrets, and start it.
+# The scaled deployment on one host. docs/scaling.md says how to make .env, with the three secrets, and start it.
 name: mien
 
 x-check: &check
@@ -24,7 +24,26 @@ x-mien: &mien
     MIEN_SECRET_KEY: ${MIEN_SECRET_KEY:?set it in .env}
     MIEN_PUBLIC_URL: ${MIEN_PUBLIC_URL:-}
     MIEN_TIME_ZONE: ${MIEN_TIME_ZONE:-UTC}
+    # A proxy on this host comes from the gateway of the network below.
+    FORWARDED_ALLOW_IPS: ${FORWARDED_ALLOW_IPS:-${MIEN_NETWORK:-172.29.83}.1}
     MIEN_WEBHOOK_ALLOWED_HOSTS: ${MIEN_WEBHOOK_ALLOWED_HOSTS:-}
+    MIEN_CAMERA_UNCHECKED_HOSTS: ${MIEN_CAMERA_UNCHECKED_HOSTS:-}
+    MIEN_CAMERA_SILENCE_SECONDS: ${MIEN_CAMERA_SILENCE_SECONDS:-}
+    MIEN_CAMERA_WORKERS: ${MIEN_CAMERA_WORKERS:-}
+    MIEN_FOLDER_REST_SECONDS: ${MIEN_FOLDER_REST_SECONDS:-}
+    MIEN_WORKERS: ${MIEN_WORKERS:-}
+    MIEN_HUNG_AFTER_SECONDS: ${MIEN_HUNG_AFTER_SECONDS:-}
+    MIEN_MAX_UPLOAD_MB: ${MIEN_MAX_UPLOAD_MB:-}
+    MIEN_RESERVED_DISK_MB: ${MIEN_RESERVED_DISK_MB:-}
+    MIEN_REQUESTS_A_MINUTE: ${MIEN_REQUESTS_A_MINUTE:-}
+    MIEN_OIDC_ISSUER: ${MIEN_OIDC_ISSUER:-}
+    MIEN_OIDC_CLIENT_ID: ${MIEN_OIDC_CLIENT_ID:-}
+    MIEN_OIDC_CLIENT_SECRET: ${MIEN_OIDC_CLIENT_SECRET:-}
+    MIEN_OIDC_ROLES: ${MIEN_OIDC_ROLES:-}
+    MIEN_OIDC_ROLE_CLAIM: ${MIEN_OIDC_ROLE_CLAIM:-}
+    MIEN_OIDC_SCOPES: ${MIEN_OIDC_SCOPES:-}
+    MIEN_OIDC_NAME: ${MIEN_OIDC_NAME:-}
+    MIEN_OIDC_SESSION_HOURS: ${MIEN_OIDC_SESSION_HOURS:-}
   depends_on:
     postgres: {condition: service_healthy}
     redis: {condition: service_healthy}
@@ -66,19 +85,41 @@ services:
       <<: *check
       test: [CMD, redis-cli, -p, "6379", ping]
 
-  s3:
+  seaweedfs:
     image: chrislusf/seaweedfs:4.18
     restart: unless-stopped
-    # Only the S3 port, which asks for the keys, faces the other containers.
+    network_mode: none  # its other ports ask for no key, and it cannot open the S3 port without one of them
+    # Every quarter of an hour it rewrites each volume with more deleted bytes than the threshold. At 0, every volume.
+    # It rests ten seconds after each batch that it looks at, so with one to a batch a large store would take hours.
     command: [server, -dir=/data, -ip=127.0.0.1, -ip.bind=127.0.0.1, -master.telemetry=false,
-              -master.volumeSizeLimitMB=1024, -volume.max=0, -s3, -s3.ip.bind=0.0.0.0, -s3.port=8333, -s3.port.iceberg=0]
+              -master.garbageThreshold=0.000000001, -master.maxParallelVacuumPerServer=32,
+              -master.volumeSizeLimitMB=256, -volume.max=0,
+              -s3, -s3.port=8333, -s3.port.iceberg=0, -s3.localSocket=/data/s3.sock]
     environment:
       AWS_ACCESS_KEY_ID: mien
       AWS_SECRET_ACCESS_KEY: ${S3_SECRET_KEY:?set it in .env}
     volumes: ["files:/data"]
-    healthcheck:
+    healthcheck: &s3-answers
       <<: *check
       test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8333/healthz"]
+
+  # The one way to SeaweedFS: its S3 socket, which asks for the keys.
+  s3:
+    image: alpine/socat:1.8.0.3
+    restart: unless-stopped
+    init: true
+    command: ["TCP-LISTEN:8333,bind=0.0.0.0,fork,reuseaddr,nodelay,backlog=256", "UNIX-CONNECT:/data/s3.sock"]
+    volumes: ["files:/data:ro"]
+    depends_on:
+      seaweedfs: {condition: service_healthy}
+    healthcheck: *s3-answers
+
+networks:
+  default:
+    ipam:
+      config:
+        - subnet: ${MIEN_NETWORK:-172.29.83}.0/24
+          gateway: ${MIEN_NETWORK:-172.29.83}.1
 
 volumes:
   database:

@@ -1,6 +1,5 @@
 """Mien as users install it, outside the checkout. What is committed is what is built."""
 
-import json
 import os
 import re
 import shlex
@@ -14,12 +13,11 @@ import pytest
 
 from tests import services
 from tests.main_job import MainJob
-from tests.needs import need
+from tests.operations.docker_folder import build_context, compose_file
 from tests.server import ROOT, new_server, running_server
 from tests.webapp.clips import one_person
 
 pytestmark = [pytest.mark.packaging, pytest.mark.timeout(1200)]
-SECRETS = {"POSTGRES_PASSWORD": "one", "S3_SECRET_KEY": services.SECRET_KEY, "MIEN_SECRET_KEY": "three"}
 
 
 def run(*command, cwd=None, **environment):
@@ -42,7 +40,8 @@ def do_the_main_job(server, folder):
 def installed(tmp_path_factory):
     """The `bin` folder that the image's build stage makes: from a folder of wheels, with `--no-index`."""
     folder = tmp_path_factory.mktemp("image")
-    run("git", "clone", "--quiet", ROOT, folder / "source")
+    run("git", "clone", "--quiet", ROOT, folder / "clone")
+    build_context(folder / "clone", folder / "source")
     stage = (ROOT / "docker/Dockerfile").read_text().split("\nFROM ")[1]
     commands = re.findall(r"^RUN (.+)", stage, re.MULTILINE)
     assert (commands[0] in (ROOT / "docs/deployment.md").read_text(), "--no-index" in commands[-1]) == (True, True)
@@ -68,10 +67,7 @@ def test_an_installation_from_git_does_the_main_job(tmp_path):
 
 def test_the_compose_file_is_valid_and_its_commands_do_the_main_job(installed, tmp_path):
     """With no Docker engine: its hosts, ports and keys are swapped for those of the tests' own servers."""
-    usable = shutil.which("docker-compose") and not run("docker-compose", "version", "--short").startswith("1.")
-    need(usable, "needs docker-compose, version 2 or later")
-    config = run("docker-compose", "--file", ROOT / "docker/compose.yaml", "config", "--format=json", **SECRETS)
-    containers = json.loads(config)["services"]
+    containers = compose_file()["services"]
     web, worker = containers["web"], containers["worker"]
     assert web["environment"] == worker["environment"]
     here = services.new_installation()

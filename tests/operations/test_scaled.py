@@ -1,5 +1,6 @@
 """The web server and the workers as separate commands on PostgreSQL, Redis and S3, with no folder in common."""
 
+import ssl
 import subprocess
 import sys
 import threading
@@ -8,10 +9,12 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import httpx
 import pytest
+from websockets.sync.client import connect
 
 from tests import services
 from tests.main_job import MainJob, patiently
-from tests.server import MIEN, Server, running_server, wait_for
+from tests.server import ADMIN, MIEN, Server, new_server, running_server, wait_for
+from tests.tls import TlsProxy, make_certificate
 from tests.webapp.calls import PIECE, TUS, tus_headers
 from tests.webapp.clips import one_person
 
@@ -82,6 +85,57 @@ def test_an_upload_goes_on_through_another_web_server_and_its_deletion_reaches_e
     assert copies() == set()
 
 
+def test_behind_a_tls_proxy_sessions_hold_callers_stay_apart_and_probes_come_directly(tmp_path):
+    ports, (certificate, key) = services.free_ports(2), make_certificate(tmp_path)
+    trust = ssl.create_default_context(cafile=certificate)
+
+    def browser(address):
+        transport = httpx.HTTPTransport(verify=trust, local_address=address)
+        client = httpx.Client(base_url=f"{proxy.url}/api/v1/", transport=transport, headers={"Origin": proxy.url})
+        client.get("session/", timeout=120)
+        return client
+
+    def post(client, path, form):
+        return client.post(path, json=form, headers={"X-CSRFToken": client.cookies["csrftoken"]}, timeout=120)
+
+    with TlsProxy(ports, certificate, key) as proxy, new_server(scaled=True, MIEN_PUBLIC_URL=proxy.url) as server:
+        webs = [server.launch("web", "--port", str(port), MIEN_DATA_DIR=f"{server.data_dir}{port}") for port in ports]
+        token = webs[0].wait_until_it_says(r"(?s)token=(\S+).*Mien is ready.*Mien is ready")[1]
+        admin, guesser = browser("127.0.0.2"), browser("127.0.0.3")
+        signed_in = post(admin, "setup/", {**ADMIN, "token": token}).raise_for_status()
+        assert all("Secure" in cookie for cookie in signed_in.headers.get_list("Set-Cookie"))
+        assert [admin.get("session/").json()["user"]["name"] for _ in ports] == ["admin"] * 2
+        cookie = {"Cookie": f"mien_session={admin.cookies['mien_session']}"}
+        address = f"{proxy.url.replace('https', 'wss')}/api/v1/socket/"
+        with connect(
+            address, ssl=trust, origin=proxy.url, additional_headers=cookie, proxy=None, close_timeout=0
+        ) as socket:
+            assert '"ready"' in socket.recv(120)
+
+        assert [post(guesser, "session/", {**ADMIN, "password": "wrong"}).status_code for _ in range(11)][-2:] == [
+            400,
+            429,
+        ]
+        assert post(browser("127.0.0.4"), "session/", ADMIN).status_code == 200
+        addresses = {(entry["action"], entry["address"]) for entry in admin.get("audit/").json()["results"]}
+        assert addresses == {("signed_in", "127.0.0.2"), ("wrong_password", "127.0.0.3"), ("signed_in", "127.0.0.4")}
+
+        # The name is that of a machine in a network, as a probe would send it. The call itself stays on loopback.
+        with httpx.Client(
+            base_url=f"http://{services.HOST}:{ports[0]}", headers={"Host": "web-1:8000"}, trust_env=False
+        ) as probe:
+            assert [probe.get(path).status_code for path in ("/healthz", "/readyz", "/api/v1/metrics")] == [
+                200,
+                200,
+                401,
+            ]
+            probe.headers["Authorization"] = (
+                f"Bearer {post(admin, 'keys/', {'name': 'metrics', 'role': 'admin'}).json()['secret']}"
+            )
+            assert "mien_problems" in probe.get("/api/v1/metrics").text
+            assert probe.get("/api/v1/sources/", headers={"X-Forwarded-Proto": "https"}).status_code == 400
+
+
 def test_the_s3_client_uses_only_what_it_is_given(tmp_path):
     """Every other place where boto3 might look is a decoy of ours, on loopback."""
     asked = []
@@ -138,9 +192,7 @@ for age in (3600, -3600):
 
 
 def test_the_broker_checks_the_certificate_of_redis(tmp_path):
-    key, certificate, [port] = tmp_path / "key.pem", tmp_path / "certificate.pem", services.free_ports(1)
-    make = f"req -x509 -newkey rsa:2048 -nodes -subj /CN=tests -addext subjectAltName=IP:{services.HOST}".split()
-    subprocess.run([services.program("openssl"), *make, "-keyout", key, "-out", certificate], check=True)
+    (certificate, key), [port] = make_certificate(tmp_path), services.free_ports(1)
     options = f"--bind {services.HOST} --port 0 --tls-port {port} --tls-auth-clients no".split()
     command = [services.program("redis-server"), *options, "--tls-cert-file", certificate, "--tls-key-file", key]
     server = Server(tmp_path, scaled=False, REDIS_URL=f"rediss://{services.HOST}:{port}/0")

@@ -13,12 +13,24 @@ from django.views.decorators.http import require_safe
 from webapp.accounts.setup import needs_setup
 
 OPEN_PAGES = ("/sign-in", "/setup")
+PROBED_PATHS = ("/healthz", "/readyz", "/api/v1/metrics")
 POLICY = (
     "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; media-src 'self' blob:; "
     "font-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 )
 
 Responder = Callable[[HttpRequest], HttpResponse]
+
+
+def probes_by_any_name(respond: Responder) -> Responder:
+    """Load balancers and Prometheus call each machine by its own address. No reply to them names a host."""
+
+    def let_in(request: HttpRequest) -> HttpResponse:
+        if request.path in PROBED_PATHS:
+            request.META["HTTP_HOST"] = "localhost"
+        return respond(request)
+
+    return let_in
 
 
 def content_security_policy(respond: Responder) -> Responder:
