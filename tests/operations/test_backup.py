@@ -7,7 +7,6 @@ import subprocess
 import tarfile
 import zipfile
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
@@ -141,9 +140,9 @@ def test_a_killed_backup_leaves_no_file(tmp_path, ending):
     folder.mkdir()
     os.mkfifo(server.data_dir / "files/never-ending")
     with subprocess.Popen([*MIEN, "backup", folder / "all.zip"], cwd=server.cwd, env=server.environment) as backup:
-        files = Path(f"/proc/{backup.pid}/fd")
+        open_files = ["ls", "-l", f"/proc/{backup.pid}/fd"]
         try:
-            wait_for(lambda: any(str(folder) in os.path.realpath(fd) for fd in files.iterdir()), "the draft", 60)
+            wait_for(lambda: bytes(folder) in subprocess.run(open_files, capture_output=True).stdout, "the draft", 60)
         finally:
             backup.send_signal(ending)
     assert list(folder.iterdir()) == []

@@ -114,8 +114,9 @@ def fields_of(sent: Mapping[str, Any], reply: Any) -> Iterator[str]:
     shown = reply if isinstance(reply, Mapping) else {}
     for name in filter(FIELD_NAME.fullmatch, sent):
         value, words = shown.get(name, ...), name.replace("_", " ")
-        if name in ("source", "sources") and isinstance(value, int | list):
-            yield f"{words}: {names_of_sources(value if isinstance(value, list) else [value])}"
+        ids = value if isinstance(value, list) else [value]
+        if name in ("source", "sources") and all(isinstance(pk, int) for pk in ids):
+            yield f"{words}: {names_of_sources(ids)}"
         elif value is None or isinstance(value, int | float) or (name in PLAIN_FIELDS and name in shown):
             yield f"{words}: {in_words(value)}"
         else:

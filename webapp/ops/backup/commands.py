@@ -19,8 +19,9 @@ def backup(file: Path) -> None:
     open_installation()
     from webapp.ops.backup import writing
 
+    name = click.format_filename(file, shorten=True)
     try:
-        with writing.entered_in_audit_log(file.name) as entry, whole_or_nothing(file) as content:
+        with writing.entered_in_audit_log(name) as entry, whole_or_nothing(file) as content:
             manifest = writing.write(content, entry)
     except OSError as error:
         raise click.ClickException(f"{file} could not be written: {error.strerror or error}.") from error
