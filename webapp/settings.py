@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 from django.conf import global_settings
 
+from webapp.accounts.oidc import provider
 from webapp.core import deployment
 from webapp.core.environment import SCRATCH, data_folder, hosts, public_url, secret_key, time_zone, whole_number
 
@@ -53,6 +54,7 @@ INSTALLED_APPS = [
     "webapp.notifications",
 ]
 MIDDLEWARE = [
+    "webapp.ops.server.pages.probes_by_any_name",
     "django.middleware.security.SecurityMiddleware",
     "webapp.ops.server.pages.content_security_policy",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -87,6 +89,7 @@ AUTH_PASSWORD_VALIDATORS = [
     for name in ("MinimumLength", "CommonPassword", "NumericPassword")
 ]
 SESSION_COOKIE_NAME = "mien_session"
+OIDC_PROVIDER = provider.from_environment()
 
 PUBLIC_URL = public_url()
 # Nothing is served without a key or a cookie, and cookies are bound to their host, so by default any name will do.
@@ -97,7 +100,7 @@ if PUBLIC_URL.startswith("https:"):
     SECURE_HSTS_SECONDS = 180 * 24 * 3600
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
-    SECURE_REDIRECT_EXEMPT = ["^healthz$", "^readyz$"]  # probes do not come through the proxy
+    SECURE_REDIRECT_EXEMPT = ["^healthz$", "^readyz$", "^api/v1/metrics$"]  # probes do not come through the proxy
     SILENCED_SYSTEM_CHECKS = ["security.W021"]  # whether browsers preload a domain is for its owner to say
 
 REST_FRAMEWORK = {

@@ -22,6 +22,7 @@ from webapp.ops.server import asgi
 from webapp.review import corrections
 
 OPEN = {"GET session/", "POST session/", "DELETE session/", "POST setup/"}
+OPEN |= {"api/v1/session/oidc/", "api/v1/session/oidc/callback/"}
 OUTSIDE_THE_API = {"healthz", "readyz", "^(?!api/|static/)"}  # the last is the front end, which holds no data
 LEAST_ROLE = {
     "viewer": """
@@ -173,7 +174,8 @@ def places(server, tmp_path):
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         camera = {"name": "Gate", "stream_url": f"http://127.0.0.1:{deaf.getsockname()[1]}/"}
-        sources = [server.api.post("sources/", json=camera).raise_for_status().json()["id"] for _ in range(2)]
+        forms = [camera | {"name": f"{tmp_path.name} {number}"} for number in range(2)]
+        sources = [server.api.post("sources/", json=form).raise_for_status().json()["id"] for form in forms]
         places = [{"source": source, "pk": server.upload(tmp_path / "empty.mp4", source=source)} for source in sources]
         yield places
         for place in places:

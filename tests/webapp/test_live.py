@@ -52,7 +52,8 @@ def alarm(shared):
 
 
 def add(server, camera):
-    return server.api.post("sources/", json={"name": "Gate", "stream_url": camera.url}).raise_for_status().json()["id"]
+    name = f"Gate {len(server.get('sources/')['results'])}"
+    return server.api.post("sources/", json={"name": name, "stream_url": camera.url}).raise_for_status().json()["id"]
 
 
 def told(receiver, kind, source):

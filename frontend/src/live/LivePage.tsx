@@ -48,7 +48,7 @@ export default function LivePage() {
   const isAdmin = useRole()("admin");
   const actions = (
     <>
-      {isAdmin && <AddSource label="Add a camera" />}
+      {isAdmin && <AddSource label="Add a camera" camera />}
       <Button size="xs" leftSection={webcam ? <Square /> : <WebcamIcon />} onClick={toggle}>
         {webcam ? "Stop my webcam" : "Use my webcam"}
       </Button>

@@ -16,6 +16,7 @@ from typing import Any
 from django.conf import settings
 from django.db import Error, connection
 
+from webapp.core import write_ahead_log
 from webapp.core.jobs import queueing
 from webapp.core.jobs.celery import create_queues
 from webapp.core.jobs.models import Lane
@@ -159,6 +160,7 @@ def repeat(chore: Callable[[], None], seconds: float) -> None:
 def supervise(children: list[Child], stopping: threading.Event) -> None:
     repeat(housekeeping.tidy, TIDY_SECONDS)
     repeat(housekeeping.drop_stale_copies, COPIES_SECONDS)
+    repeat(write_ahead_log.empty, SWEEP_SECONDS)
     due = time.monotonic() + SWEEP_SECONDS
     while not stopping.is_set():
         with surviving("Looking after the workers"):

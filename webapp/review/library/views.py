@@ -148,6 +148,6 @@ class BulkView(AuditedView):
 
     def entries(self, act: Act, subjects: list[Subject], response: Any) -> Entries:
         sent: Any = self.request.data
-        detail = f"moved to source {sent['source']}" if sent["action"] == "move" else sent["action"]
         for recording in Recording.objects.filter(pk__in=response.data["changed"]).order_by("pk"):
+            detail = f"moved to “{recording.source}”" if sent["action"] == "move" else sent["action"]
             yield act.action, Subject.of(recording), detail
