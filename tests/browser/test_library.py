@@ -116,3 +116,35 @@ def test_photos_become_one_sequence_in_the_order_they_were_taken(page, tmp_path)
         expect(clock(page)).to_have_text(time)
         expect(region(page, "Faces in view").get_by_role("button")).to_have_count(people)
         page.get_by_label("Next photo").click()
+
+
+def test_a_date_is_typed_digit_by_digit(page, crowd):
+    page.goto("/library")
+    day = page.get_by_label("To day")
+    day.press_sequentially("05052020", delay=50)
+    expect(page).to_have_url(re.compile("before=2020-05-05"))
+    expect(day).to_have_value("2020-05-05")
+    page.get_by_role("button", name="Clear filters").click()
+    expect(day).to_have_value("")
+
+
+def test_a_hold_is_marked_is_found_and_refuses_a_deletion_aloud(page, server, seed, crowd):
+    seed.crowd(name="hall.mp4")
+    page.goto(f"/recordings/{crowd}")
+    page.get_by_label("More actions").click()
+    page.get_by_role("menuitem", name="Delete").click()
+    expect(page.get_by_role("dialog")).to_contain_text("for good")
+    server.api.post(f"recordings/{crowd}/hold/", json={"reason": "The insurer"}).raise_for_status()
+    try:
+        page.get_by_role("dialog").get_by_role("button", name="Delete").click()
+        expect(page.get_by_role("alert").filter(has_text="on hold, and cannot be deleted")).to_be_visible()
+        expect(page).to_have_url(re.compile(f"/recordings/{crowd}"))
+
+        page.goto("/library")
+        listed = rows(page, "Recordings")
+        expect(listed.filter(has=page.get_by_role("img", name="On hold"))).to_contain_text(["gate.mp4"])
+        for choice, name in (("On hold", "gate.mp4"), ("Not on hold", "hall.mp4")):
+            page.get_by_label("Hold", exact=True).select_option(label=choice)
+            expect(listed.get_by_role("link")).to_have_text([name])
+    finally:
+        server.api.delete(f"recordings/{crowd}/hold/")

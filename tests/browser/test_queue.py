@@ -44,7 +44,7 @@ def test_triage_needs_only_the_keyboard(page, server, crowd):
     assert statuses(server) == ["confirmed", "open"]
 
     page.get_by_text("Confirmed", exact=True).click()
-    expect(page.get_by_label("Note", exact=True)).to_have_value("called a guard")
+    expect(rows(page, "Comments")).to_contain_text(["called a guard"])
     expect(region(page, "Selected alert")).to_contain_text(re.compile(r"Confirmed by admin, .* \d\d:\d\d:\d\d"))
 
 

@@ -66,9 +66,9 @@ def test_what_people_write_stays_text(page, server, seed, text):
     page.keyboard.press("Enter")
     expect(page.get_by_role("heading", level=1)).to_have_text(f"{text}.mp4")
     flags(page).first.get_by_role("button").click()
-    page.get_by_label("Note", exact=True).fill(f"{text} seen")
+    page.get_by_label("Comment", exact=True).fill(f"{text} seen")
     page.keyboard.press("Enter")
-    expect(flags(page).first).to_contain_text("by admin")
+    expect(rows(page, "Comments")).to_contain_text(["admin"])
 
     report = export(page, "Report")
     assert f"{text}.mp4" in text_of(report)
@@ -81,4 +81,4 @@ def test_what_people_write_stays_text(page, server, seed, text):
 
     page.get_by_role("link", name="Queue").click()
     expect(rows(page, "Alerts").first).to_contain_text(f"{text}.mp4")
-    expect(page.get_by_label("Note", exact=True)).to_have_value(f"{text} seen")
+    expect(rows(page, "Comments")).to_contain_text([f"{text} seen"])

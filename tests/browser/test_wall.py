@@ -1,4 +1,5 @@
 import io
+import re
 
 import pytest
 from PIL import Image
@@ -83,6 +84,25 @@ def test_the_wall_has_no_serious_fault_and_fits(page, server, camera, size):
     expect(region(page, "Yard")).to_contain_text("no stream at this path")
     assert faults_in_both_themes(page) == []
     assert page.evaluate("document.documentElement.scrollWidth") <= size["width"]
+
+
+def test_a_picture_that_stops_coming_is_not_live(page, server, camera):
+    server.api.post("sources/", json={"name": "Gate", "stream_url": camera.url}).raise_for_status()
+    sockets, silent = [], []
+
+    def relay(socket):
+        sockets.append(socket)
+        socket.connect_to_server().on_message(lambda message: silent or socket.send(message))
+
+    page.route_web_socket(re.compile("/cameras/socket/"), relay)
+    page.goto("/live")
+    expect(region(page, "Gate")).to_contain_text("3 faces")
+    silent.append(True)
+    expect(region(page, "Gate")).to_contain_text("No signal")
+    expect(page.get_by_role("img", name="Gate: 3 faces")).to_be_hidden()
+    silent.clear()
+    expect(region(page, "Gate")).to_contain_text("3 faces")
+    assert len(sockets) > 1
 
 
 def test_the_webcam_is_read_and_let_go(page, marked_clip):

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 from urllib.parse import unquote
 
 import av
@@ -122,3 +123,27 @@ def test_arabic_runs_from_the_right(api, recording):
     ink = picture(api, f"recordings/{recording.pk}/storyboard.png", anonymous=True)[:95].mean(axis=2) < 128
     columns, top_row = np.flatnonzero(ink.any(axis=0)), ink[ink.any(axis=1).argmax()]
     assert np.flatnonzero(top_row).min() > columns.mean()
+
+
+def test_a_correction_is_shown_as_a_persons(client_of, recording):
+    olena, path = client_of("reviewer", "Olena"), f"recordings/{recording.pk}/"
+
+    def first_frame():
+        shown = picture(olena, f"{path}frame.jpg", t=0, anonymous=True)
+        return get(olena, f"{path}storyboard/")[0]["caption"], (shown.min(axis=2) > 235).sum() > 200
+
+    assert first_frame() == ("10 people: neutral", False)
+    made = olena.post(f"{API}/{path}corrections/", {"track": 2, "t": 0, "expression": "anger"}).json()
+    assert first_frame() == ("10 people: 9 neutral, 1 anger (1 corrected by a person)", True)
+    text = " ".join(text_of(report(olena, recording, anonymous=True)).split())
+    assert "The model read neutral; corrected to anger by Olena (key)" in text
+    olena.delete(f"{API}/{path}corrections/{made['id']}/")
+    assert first_frame() == ("10 people: neutral", False)
+
+
+def test_the_report_keeps_to_one_clock(api, recording, alert):
+    assert re.search(r"0:0\d\.\d to 0:\d\d\.\d", text_of(report(api, recording, anonymous=True)))
+    api.patch(f"{API}/recordings/{recording.pk}/", {"started_at": "2026-05-01T23:59:53"})
+    text = text_of(report(api, recording, anonymous=True))
+    assert re.search(r"2026-05-01 23:59:5\d\.\d to 2026-05-02 00:00:\d\d\.\d", text)
+    assert not re.search(r"[ (\n]0:\d\d\.\d", text.partition("Alerts")[2])

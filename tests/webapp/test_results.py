@@ -121,3 +121,15 @@ def test_all_pictures_of_a_flag_cost_one_pass_over_the_video_and_show_what_singl
     for (moment, track), cut in zip(subjects, together, strict=True):
         t, box = flag_pictures.place_of(alert, moment, track)
         assert cut == pictures.frame(alert.recording, t, anonymous=False, width=cut.width, box=box)
+
+
+def test_no_browser_may_show_footage_without_asking(api, recording, alert):
+    path = f"{API}/recordings/{recording.pk}/"
+    for address in (f"{path}video", f"{path}thumbnail.jpg", f"{API}/flags/{alert.pk}/after.jpg"):
+        assert api.get(address)["Cache-Control"] == "no-store"
+    frame = api.get(f"{path}frame.jpg?t=1")
+    assert "no-cache" in frame["Cache-Control"]
+    again = {"If-None-Match": frame["ETag"]}
+    assert api.get(f"{path}frame.jpg?t=1", headers=again).status_code == 304
+    api.delete(path)
+    assert api.get(f"{path}frame.jpg?t=1", headers=again).status_code == 404

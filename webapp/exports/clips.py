@@ -12,7 +12,6 @@ from webapp.analysis.models import Flag
 from webapp.core.storage import scratch_file
 from webapp.footage.media import open_for_viewing
 from webapp.footage.recordings.models import MediaKind
-from webapp.review import corrections
 from webapp.review.results import pictures
 
 LEAD_SECONDS, LONGEST_SECONDS, FRAME_RATE = 3, 30, 15
@@ -37,7 +36,6 @@ def video_frames(flag: Flag, view: pictures.View, anonymous: bool) -> Iterator[F
     start = max(flag.start - LEAD_SECONDS, 0)
     end = min(flag.end + LEAD_SECONDS, start + LONGEST_SECONDS)
     readings = chunks.between(recording.current, start - 1, end + 1)
-    readings = corrections.applied(recording, readings)[0] if readings else None
 
     def drawn(t: float, rgb: np.ndarray | None) -> Frame:
         return Frame(t, view.draw(rgb, pictures.nearest_moment(readings, t), outline_at(flag, t)))

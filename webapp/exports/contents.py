@@ -1,6 +1,8 @@
 """What the report and the sheet both show."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import datetime
 
 from django.utils import timezone
 from PIL.Image import Image
@@ -8,9 +10,9 @@ from PIL.Image import Image
 from emotions.events.coverage_wording import sentence_on
 from emotions.events.wording import clock_time
 from webapp.analysis.coverage import coverage_of
-from webapp.analysis.models import Flag
 from webapp.footage.recordings.models import MediaKind, Recording
-from webapp.review import storyboards
+from webapp.review import storyboards, verdicts
+from webapp.review.models import Comment, Scene, Verdict
 from webapp.review.results import pictures
 
 CAUTION = "Mien reports facial expressions, not feelings, intent or threat. A flag asks a person to look."
@@ -22,19 +24,34 @@ class Panel:
     picture: Image
     time: str
     caption: str
-    verdict: str
+    remarks: str  # what people made of it
 
 
 def time_in(recording: Recording, t: float) -> str:
+    """On the camera's clock if that is known, and else from the first frame."""
     moment = recording.clock_at(t)
-    return f"{moment:{CLOCK}} ({clock_time(t)})" if moment else clock_time(t)
+    return f"{moment:{CLOCK}}.{moment.microsecond // 100_000}" if moment else clock_time(t)
 
 
-def verdict_on(flag: Flag) -> str:
-    if flag.verdict is None:
-        return "Not yet judged"
-    status = "Left open" if flag.status == "open" else flag.status.capitalize()
-    return f"{status} by {flag.verdict.by}, {timezone.localtime(flag.verdict.at):{CLOCK}}"
+def signed(deed: str, by: str, at: datetime) -> str:
+    return f"{deed} by {by}, {timezone.localtime(at):{CLOCK}}"
+
+
+def in_words(verdict: Verdict) -> str:
+    undone = f" (undone {timezone.localtime(verdict.undone_at):{CLOCK}})" if verdict.undone_at else ""
+    return signed(verdicts.DEEDS[verdict.status].capitalize(), verdict.by, verdict.at) + undone
+
+
+def heading_of(comment: Comment) -> str:
+    return signed("Comment", comment.by, comment.at)
+
+
+def remarks_on(recording: Recording, scene: Scene) -> Iterator[str]:
+    if scene.flag and (verdict := verdicts.in_force(scene.flag)):
+        yield in_words(verdict)
+    for correction in pictures.corrections_at(recording, scene.t):
+        deed = f"The model read {correction.read_as}; corrected to {correction.expression}"
+        yield signed(deed, correction.by, correction.at)
 
 
 def facts(recording: Recording, anonymous: bool) -> dict[str, str]:
@@ -57,11 +74,15 @@ def facts(recording: Recording, anonymous: bool) -> dict[str, str]:
 
 def panels(recording: Recording, width: int, anonymous: bool) -> list[Panel]:
     """The storyboard, with pictures that fit into a square of this width."""
-    scenes = list(storyboards.scenes_of(recording).select_related("flag__verdict"))
+    scenes = list(storyboards.scenes_of(recording).prefetch_related("flag__verdicts"))
     view = pictures.View.of(recording, width=width * recording.width // max(recording.width, recording.height))
     drawn = pictures.draw_all(view, [(s.t, s.box) for s in scenes], annotated=True, anonymous=anonymous)
-    verdicts = [verdict_on(scene.flag) if scene.flag and scene.flag.verdict else "" for scene in scenes]
     return [
-        Panel(picture, time_in(recording, scene.t), " ".join(scene.caption.split()), verdict)
-        for scene, picture, verdict in zip(scenes, drawn, verdicts, strict=True)
+        Panel(
+            picture,
+            time_in(recording, scene.t),
+            " ".join(scene.caption.split()),
+            "\n".join(remarks_on(recording, scene)),
+        )
+        for scene, picture in zip(scenes, drawn, strict=True)
     ]

@@ -9,16 +9,15 @@ from webapp.analysis.coverage import coverage_of
 from webapp.analysis.models import Flag
 from webapp.footage.recordings.models import Recording
 from webapp.review import storyboards
-from webapp.review.serializers import CorrectionSerializer, SceneSerializer, VerdictSerializer
+from webapp.review.serializers import CorrectionSerializer, ReviewSerializer, SceneSerializer, with_reviews
 
 
 def describe(flag: Flag) -> dict[str, Any]:
-    verdict = VerdictSerializer(flag.verdict).data if flag.verdict else None
-    return {**flagging.for_engine(flag).as_dict(), "id": flag.pk, "status": flag.status, "verdict": verdict}
+    return {**flagging.for_engine(flag).as_dict(), "id": flag.pk, **ReviewSerializer(flag).data}
 
 
 def document(recording: Recording) -> Iterator[bytes]:
-    flags = list(recording.flags.shown().select_related("verdict").order_by("number"))
+    flags = list(with_reviews(recording.flags.shown()).order_by("number"))
     scenes = SceneSerializer(storyboards.scenes_of(recording), many=True).data
     started_at = recording.clock_at(0)
     extra = {

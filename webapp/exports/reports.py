@@ -1,13 +1,13 @@
 """The PDF report."""
 
 from emotions.events.coverage_wording import sentence_on
-from emotions.events.wording import clock_time
 from webapp.analysis.coverage import coverage_of
 from webapp.analysis.models import Flag
 from webapp.exports import contents
 from webapp.exports.typesetting import GAP, LINE, Pages
 from webapp.footage.recordings.models import Recording
-from webapp.review import evidence
+from webapp.review import comments, evidence, verdicts
+from webapp.review.serializers import with_reviews
 
 A4, MARGIN = (210, 297), 16
 COLUMNS, PICTURE_PIXELS = 2, 900
@@ -28,12 +28,19 @@ class Report(Pages):
 
     def flag(self, flag: Flag) -> None:
         self.keep_together(4 * LINE)
-        span = f"{contents.time_in(flag.recording, flag.start)} to {clock_time(flag.end)}"
+        span = " to ".join(contents.time_in(flag.recording, t) for t in (flag.start, flag.end))
         self.say(flag.sentence, bold=True)
         self.say(span if flag.current else f"{span}; not raised under the present settings", faint=True)
         self.say(evidence.in_words(flag))
-        self.say(contents.verdict_on(flag))
-        self.say(flag.verdict.note if flag.verdict else "")
+        in_force = verdicts.in_force(flag)
+        self.say(contents.in_words(in_force) if in_force else "Not yet judged")
+        for verdict in verdicts.history_of(flag):
+            if verdict != in_force:
+                self.say(f"No longer in force: {contents.in_words(verdict)}", faint=True)
+        for comment in comments.comments_on(flag):
+            self.ln(1)
+            self.say(contents.heading_of(comment), faint=True)
+            self.say(comment.text)
         self.ln(3)
 
 
@@ -42,7 +49,7 @@ def report(recording: Recording, anonymous: bool) -> bytes:
     pdf.set_title(recording.name)
     pdf.heading(recording, anonymous)
 
-    flags = recording.flags.shown().select_related("verdict").order_by("start", "pk")
+    flags = with_reviews(recording.flags.shown()).order_by("start", "pk")
     pdf.section("Alerts", LINE)
     for flag in flags.filter(alert=True):
         pdf.flag(flag)
@@ -50,7 +57,7 @@ def report(recording: Recording, anonymous: bool) -> bytes:
         coverage = coverage_of(recording)
         pdf.say("No group was flagged. " * (coverage.level != "none") + sentence_on(coverage))
     if judged_notes := flags.filter(alert=False, verdict__isnull=False):
-        pdf.section("Judged notes on one person", LINE)
+        pdf.section("Reviewed notes on one person", LINE)
         for flag in judged_notes:
             pdf.flag(flag)
 

@@ -11,13 +11,16 @@ from emotions.readings import Readings
 from webapp.analysis import chunks
 from webapp.analysis.models import Flag
 from webapp.core.api.spreadsheets import clock, heading, lines
+from webapp.exports import contents
 from webapp.footage.recordings.models import Recording
-from webapp.review import corrections
+from webapp.review import comments, corrections, verdicts
+from webapp.review.serializers import with_reviews
 
 BOX = ("x", "y", "width", "height")
 FLAG_COLUMNS = (
     *("id", "recording", "source", "kind", "alert", "current", "start", "end", "raised_at", "clock"),
     *("expression", "strength", "sentence", "tracks", *BOX, "status", "note", "judged by", "judged at", "link"),
+    *("comments", "history"),
 )
 
 
@@ -50,7 +53,7 @@ def reading_lines(recording: Recording, readings: Readings) -> bytes:
 
 
 def flag_row(flag: Flag, site: str) -> dict[str, Any]:
-    recording, verdict = flag.recording, flag.verdict
+    recording, verdict = flag.recording, verdicts.in_force(flag)
     return {
         "id": flag.pk,
         "recording": recording.name,
@@ -65,14 +68,16 @@ def flag_row(flag: Flag, site: str) -> dict[str, Any]:
         "tracks": " ".join(map(str, flag.tracks)),
         **{name: round(side, 1) for name, side in zip(BOX, flag.box, strict=True)},
         "status": flag.status,
-        "note": verdict.note if verdict else "",
+        "note": comments.latest_text(flag),
         "judged by": verdict.by if verdict else "",
         "judged at": clock(verdict.at) if verdict else "",
         "link": f"{site}/recordings/{recording.pk}?t={flag.start:g}&flag={flag.pk}",
+        "comments": "\n".join(f"{contents.heading_of(c)}: {c.text}" for c in comments.comments_on(flag)),
+        "history": "\n".join(map(contents.in_words, verdicts.history_of(flag))),
     }
 
 
 def flags_table(recording: Recording, site: str) -> bytes:
-    flags = recording.flags.shown().select_related("verdict").order_by("start", "pk")
+    flags = with_reviews(recording.flags.shown()).order_by("start", "pk")
     rows = (flag_row(flag, site) for flag in flags)
     return heading(FLAG_COLUMNS) + lines([row[column] for column in FLAG_COLUMNS] for row in rows)

@@ -22,7 +22,7 @@ class Pages(FPDF):
         super().__init__(format=size)
         self.add_font("text", "", DEJAVU / "DejaVuSans.ttf")
         self.add_font("text", "B", DEJAVU / "DejaVuSans-Bold.ttf")
-        self.alias_nb_pages("")  # else "{nb}" in a note would become the count of pages
+        self.alias_nb_pages("")  # else "{nb}" in a comment would become the count of pages
         self.set_margins(margin, margin)
         self.set_auto_page_break(True, margin + GAP)
         self.c_margin = 0
@@ -64,7 +64,7 @@ class Pages(FPDF):
 
     def _row_of(self, panels: list[contents.Panel], width: float) -> None:
         height = width * panels[0].picture.height / max(panels[0].picture.size)
-        texts = ["\n".join([panel.time, panel.caption, panel.verdict]) for panel in panels]
+        texts = ["\n".join([panel.time, panel.caption, panel.remarks]) for panel in panels]
         self.pen_for("".join(texts))
         lines = max(len(self.multi_cell(width, LINE, text, dry_run=True, output="LINES")) for text in texts)  # type: ignore[arg-type]
         self.keep_together(height + (lines + 1) * LINE)
@@ -75,6 +75,6 @@ class Pages(FPDF):
             self.set_xy(left, top + height + 1)
             self.say(panel.time, width, faint=True)
             self.say(panel.caption, width)
-            self.say(panel.verdict, width, faint=True)
+            self.say(panel.remarks, width, faint=True)
             bottom = max(bottom, self.y)
         self.set_xy(self.l_margin, bottom + 4)

@@ -40,7 +40,7 @@ class DocumentView(AuditedView):
 
     @extend_schema(responses=DocumentSerializer)
     def get(self, request: Request, pk: int) -> HttpResponseBase:
-        """The document that `mien analyze --json` writes, with verdicts and corrections."""
+        """The document that `mien analyze --json` writes, with verdicts, comments and corrections."""
         recording = finished_recording(request, pk)
         return streamed(request, documents.document(recording), "application/json", named_after(recording, ".json"))
 
@@ -60,7 +60,7 @@ class FlagsTableView(AuditedView):
 
     @extend_schema(responses=binary("text/csv"))
     def get(self, request: Request, pk: int) -> HttpResponseBase:
-        """One row for each flag, with its verdict."""
+        """One row for each flag, with its verdicts and comments."""
         recording = finished_recording(request, pk)
         table = tables.flags_table(recording, site_of(request))
         return HttpResponse(table, CSV, headers=attachment(named_after(recording, " flags.csv")))

@@ -6,13 +6,35 @@ from webapp.footage.recordings.models import Recording
 
 
 class Verdict(models.Model):
-    """One step in a flag's review. The latest is in force, and undoing it brings back the one before."""
+    """One step in a flag's review. The latest that was not undone is in force."""
 
     flag = models.ForeignKey(Flag, models.CASCADE, related_name="verdicts")
     status = models.CharField(max_length=16, choices=FlagStatus)
-    note = models.TextField(blank=True)
     by = models.CharField(max_length=150)
     at = models.DateTimeField(default=timezone.now)
+    undone_at = models.DateTimeField(null=True, help_text="When its author took it back.")
+    stand_in = models.BooleanField(
+        default=False, help_text="Nobody gave it. It keeps a flag that has only comments as a judged one is kept."
+    )
+
+    class Meta:
+        ordering = ["pk"]
+
+
+class Comment(models.Model):
+    """What a person wrote about something. A subclass adds the key to it, with `comments` as the related name."""
+
+    text = models.TextField()
+    by = models.CharField(max_length=150)
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        abstract = True
+        ordering = ["pk"]
+
+
+class FlagComment(Comment):
+    flag = models.ForeignKey(Flag, models.CASCADE, related_name="comments")
 
 
 class Correction(models.Model):

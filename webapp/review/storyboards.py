@@ -12,12 +12,14 @@ from django.db.models import QuerySet
 from rest_framework.exceptions import ValidationError
 
 from emotions.events import storyboard as engine
-from emotions.events.shots import SEARCHED_SECONDS, Shot, Shots
+from emotions.events.shots import NEAR_SECONDS, SEARCHED_SECONDS, Shot, Shots
 from webapp.analysis import chunks, flagging
 from webapp.core.api.errors import conflict
 from webapp.footage import announce
 from webapp.footage.recordings.models import Recording
+from webapp.review import corrections
 from webapp.review.models import Scene
+from webapp.review.results.pictures import corrections_at
 
 MOST_SCENES = 100
 
@@ -29,7 +31,7 @@ def scenes_of(recording: Recording | int) -> QuerySet[Scene]:
 def shot_near(recording: Recording, t: float) -> Shot:
     shots = Shots(recording.media_info(), recording.source.flag_settings().ignored_zones)
     for chunk in chunks.overlapping(recording.current, t - SEARCHED_SECONDS, t + SEARCHED_SECONDS):
-        shots.add(chunks.readings_of(chunk), chunks.samples_of(chunk))
+        shots.add(corrections.applied(recording, chunks.readings_of(chunk))[0], chunks.samples_of(chunk))
     return shots.near(t)
 
 
@@ -40,11 +42,17 @@ def propose(recording: Recording, seconds: np.ndarray) -> list[Scene]:
     flags = {flag.number: flag for flag in recording.flags.filter(current=True).order_by("number")}
     raised = [flagging.for_engine(flag) for flag in flags.values()]
     scenes = engine.make_storyboard(info, tuple(analysis.labels), seconds, raised, partial(shot_near, recording))
+
+    def caption_of(scene: engine.Scene) -> str:
+        counts_faces = scene.flag is None or scene.caption != flags[scene.flag].sentence
+        corrected = len(corrections_at(recording, scene.t)) if counts_faces else 0
+        return f"{scene.caption} ({corrected} corrected by a person)" if corrected else scene.caption
+
     return [
         Scene(
             recording=recording,
             t=scene.t,
-            caption=scene.caption,
+            caption=caption_of(scene),
             flag=None if scene.flag is None else flags[scene.flag],
             box=list(scene.box) if scene.box else None,
         )
@@ -76,6 +84,14 @@ def replace(recording: Recording, proposed: Sequence[Scene]) -> None:
     if new or stale:
         Scene.objects.filter(pk__in=stale, edited=False).delete()
         Scene.objects.bulk_create(new)
+        announce.storyboard_changed(recording)
+
+
+def recount(recording: Recording, t: float) -> None:
+    """Renew the captions that count the faces at this time, after a label there has changed."""
+    if near := recording.scenes.filter(edited=False, t__range=(t - NEAR_SECONDS, t + NEAR_SECONDS)):
+        for scene in propose(recording, chunks.summaries(recording.current)):
+            near.filter(t=scene.t, flag=scene.flag_id).update(caption=scene.caption)
         announce.storyboard_changed(recording)
 
 

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import transaction
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
@@ -6,13 +8,15 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from webapp.accounts.access import find, visible
-from webapp.accounts.auditing import ADDING, Act, AuditedView
+from webapp.accounts.audit import Subject
+from webapp.accounts.auditing import ADDING, Act, AuditedView, Entries
 from webapp.accounts.models import Action
 from webapp.analysis.models import Flag
 from webapp.core.api.fields import body
 from webapp.footage import announce
 from webapp.footage.recordings.lookups import recording_for
 from webapp.review import corrections, storyboards, verdicts
+from webapp.review.comments import CommentSerializer, latest_text
 from webapp.review.filters import FlagFilter
 from webapp.review.models import Scene
 from webapp.review.serializers import (
@@ -46,19 +50,43 @@ class FlagDetail(Flags, generics.RetrieveAPIView):
     """A flag, with its evidence and its verdict."""
 
 
+COMMENTING = Act(Action.CHANGED, "comment added", has_form=False)
+
+
 class VerdictView(AuditedView):
     audited = {"POST": Act(Action.JUDGED), "DELETE": Act(Action.JUDGED, "undone")}
 
     @extend_schema(request=VerdictSerializer, responses=FlagSerializer)
     def post(self, request: Request, pk: int) -> Response:
-        """Confirm, dismiss or reopen a flag, or write a note. What is left out stays as it was."""
-        flag = verdicts.give(flag_for(request, pk), str(request.user), **body(request, VerdictSerializer))
-        return Response(FlagSerializer(flag).data)
+        """Confirm, dismiss or reopen a flag. A `note` that differs from the latest comment is added as a comment."""
+        flag, form = flag_for(request, pk), body(request, VerdictSerializer)
+        # A program that sends back the verdict that it read must not become the author of another's words.
+        text = "" if (note := form.pop("note", "")) == latest_text(flag) else note
+        self.acts = [Act(Action.JUDGED, f"status: {form['status']}", has_form=False)] if "status" in form else []
+        self.acts += [COMMENTING] if text else []
+        return Response(FlagSerializer(verdicts.give(flag, str(request.user), text=text, **form)).data)
 
     @extend_schema(responses={200: FlagSerializer})
     def delete(self, request: Request, pk: int) -> Response:
-        """Undo the latest verdict, which must be the caller's own."""
-        return Response(FlagSerializer(verdicts.undo(flag_for(request, pk), str(request.user))).data)
+        """Undo the caller's latest verdict or comment, unless somebody else has judged the flag since."""
+        flag, verdict, comment = verdicts.undo(flag_for(request, pk), str(request.user))
+        self.acts = [self.audited["DELETE"]] if verdict else []
+        self.acts += [Act(Action.CHANGED, "comment removed")] if comment else []
+        return Response(FlagSerializer(flag).data)
+
+    def entries(self, act: Act, subjects: list[Subject], response: Any) -> Entries:
+        for done in self.acts:
+            yield from super().entries(done, subjects, response)
+
+
+class CommentList(AuditedView):
+    audited = {"POST": COMMENTING}
+
+    @extend_schema(request=CommentSerializer, responses={201: FlagSerializer})
+    def post(self, request: Request, pk: int) -> Response:
+        """Add a comment, and get the flag with all of its comments. The verdict stays as it is, with its author."""
+        flag = verdicts.give(flag_for(request, pk), str(request.user), **body(request, CommentSerializer))
+        return Response(FlagSerializer(flag).data, 201)
 
 
 class CorrectionList(AuditedView):
@@ -70,10 +98,12 @@ class CorrectionList(AuditedView):
         return Response(CorrectionSerializer(recording_for(request, pk).corrections.order_by("t"), many=True).data)
 
     @extend_schema(request=CorrectionSerializer, responses={201: CorrectionSerializer})
+    @transaction.atomic
     def post(self, request: Request, pk: int) -> Response:
         """Correct the label of a track's reading nearest to `t`."""
         recording = recording_for(request, pk)
         correction = corrections.correct(recording, str(request.user), **body(request, CorrectionSerializer))
+        storyboards.recount(recording, correction.t)
         return Response(CorrectionSerializer(correction).data, 201)
 
 
@@ -86,6 +116,7 @@ class CorrectionDetail(AuditedView):
         """Go back to the model's label."""
         found = find(request, recording_for(request, pk).corrections.all(), correction)
         found.delete()
+        storyboards.recount(found.recording, found.t)
         announce.corrections_changed(found.recording)
         return Response(status=204)
 

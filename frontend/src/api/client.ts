@@ -12,8 +12,12 @@ export class ApiError extends Error {
     readonly status: number,
     reply?: Partial<Schemas["Error"]>,
   ) {
+    // With fields, `error` starts with the API's name for the first, which is for programs.
     super(
-      reply?.error ??
+      Object.values(reply?.fields ?? {})
+        .flat()
+        .join(" ") ||
+        reply?.error ||
         (status ? `The server answered with error ${status}.` : "Mien cannot be reached. Check the connection."),
     );
     this.fields = reply?.fields ?? {};
@@ -25,9 +29,7 @@ export class ApiError extends Error {
   }
 }
 
-/** A refusal, without the names that the API has for the fields. */
-export const complaintOf = (error: Error | null) =>
-  (error instanceof ApiError && Object.values(error.fields).flat().join(" ")) || error?.message;
+export const complaintOf = (error: Error | null) => error?.message;
 
 export const isGone = (error: Error | null) => error instanceof ApiError && error.status === 404;
 

@@ -5,6 +5,7 @@ export type QueryOf<Path extends keyof paths> = paths[Path] extends { get: { par
   ? Query
   : never;
 
+export type Comment = Schemas["Comment"];
 export type Coverage = Schemas["Coverage"];
 export type Flag = Schemas["Flag"];
 export type FlagSpan = Schemas["FlagSpan"];

@@ -3,13 +3,16 @@ import { CircleCheck, CircleX, MessageSquareText } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Flag } from "@/api/types";
 import { Expression } from "@/faces/Expression";
-import { capitalised, percent } from "@/ui/words";
+import { useDraft } from "@/ui/drafts";
+import { capitalised, count, percent } from "@/ui/words";
+import { commentDraftOf } from "./verdicts";
 import { KINDS } from "./wording";
 
 const JUDGED = { confirmed: CircleCheck, dismissed: CircleX };
 
 /** A flag's sentence, with `children` saying where and when. */
 export function FlagSummary({ flag, children }: { flag: Flag; children: ReactNode }) {
+  const draft = useDraft(commentDraftOf(flag));
   const Judged = flag.status === "open" ? null : JUDGED[flag.status];
   return (
     <div style={{ flex: 1, minWidth: 0 }}>
@@ -23,7 +26,10 @@ export function FlagSummary({ flag, children }: { flag: Flag; children: ReactNod
         <span>Strength {percent(flag.strength)}</span>
         {flag.ongoing && <span>Still going on</span>}
         {!flag.current && <span>Not raised by the present settings</span>}
-        {flag.verdict?.note && <MessageSquareText role="img" aria-label="It has a note" />}
+        {flag.comments.length > 0 && (
+          <MessageSquareText role="img" aria-label={count(flag.comments.length, "comment")} />
+        )}
+        {draft.text && !draft.saving && <span>Your comment is not saved yet</span>}
         {Judged && (
           <Group gap={3} fw={600} c={flag.status === "confirmed" ? "var(--mien-alert)" : undefined}>
             <Judged /> {capitalised(flag.status)}

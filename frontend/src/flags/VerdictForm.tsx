@@ -1,68 +1,81 @@
-import { Button, Group, Stack, Text } from "@mantine/core";
-import { Check, RotateCcw, X } from "lucide-react";
+import { Anchor, Button, Group, Stack, Text } from "@mantine/core";
+import { Check, X } from "lucide-react";
 import { useRole } from "@/account/session";
-import type { Flag, FlagStatus } from "@/api/types";
+import type { Flag, FlagStatus, Schemas } from "@/api/types";
 import { dayAndTime } from "@/time/format";
-import { TextEditor } from "@/ui/TextEditor";
-import { NOTE_FIELD, useJudge } from "./verdicts";
+import { CommentThread } from "@/ui/CommentThread";
+import { singleClick } from "@/ui/singleClick";
+import { commentDraftOf, useComment } from "./verdicts";
 
+// Each keeps its place whatever the flag's status, so that a tap never lands on the other.
 const BUTTONS = [
   { status: "confirmed", label: "Confirm", icon: Check, key: "C" },
   { status: "dismissed", label: "Dismiss", icon: X, key: "D" },
-  { status: "open", label: "Reopen", icon: RotateCcw },
 ] as const;
 
-const DEEDS: Record<FlagStatus, string> = { confirmed: "Confirmed", dismissed: "Dismissed", open: "Left open" };
+const DEEDS: Record<FlagStatus, string> = { confirmed: "Confirmed", dismissed: "Dismissed", open: "Reopened" };
 
-export function VerdictForm({ flag, onGive }: { flag: Flag; onGive: (status: FlagStatus) => void }) {
-  const judge = useJudge();
+const inWords = ({ status, by, at, undone_at }: Schemas["PastVerdict"]) =>
+  `${DEEDS[status]} by ${by}, ${dayAndTime(at)}${undone_at ? " (undone)" : ""}`;
+
+interface Props {
+  flag: Flag;
+  onGive: (status: FlagStatus) => void;
+  /** Says what has just happened to the flag. */
+  notice?: string;
+}
+
+export function VerdictForm({ flag, onGive, notice }: Props) {
+  const comment = useComment(flag);
   const allowed = useRole()("reviewer");
-  const { verdict } = flag;
+  const inForce = flag.history.findLast(({ undone_at }) => !undone_at);
+  const earlier = flag.history.filter((verdict) => verdict !== inForce);
   return (
     <Stack gap={6}>
       {allowed && (
         <Group gap={6} grow>
-          {BUTTONS.filter(({ status }) => status !== flag.status).map(({ status, label, icon: Icon, ...button }) => (
+          {BUTTONS.map(({ status, label, icon: Icon, key }) => (
             <Button
               key={status}
               variant={status === "confirmed" && flag.status === "open" ? "filled" : "default"}
+              disabled={status === flag.status}
               leftSection={<Icon />}
               rightSection={
-                "key" in button && (
-                  <kbd className="key-hint" aria-hidden>
-                    {button.key}
-                  </kbd>
-                )
+                <kbd className="key-hint" aria-hidden>
+                  {key}
+                </kbd>
               }
-              onClick={() => onGive(status)}
+              onClick={singleClick(() => onGive(status))}
             >
               {label}
             </Button>
           ))}
         </Group>
       )}
-      {allowed ? (
-        <TextEditor
-          key={flag.id}
-          id={NOTE_FIELD}
-          aria-label="Note"
-          placeholder="Add a note"
-          rightSection={
-            <kbd className="key-hint" aria-hidden>
-              N
-            </kbd>
-          }
-          maxLength={5000}
-          maxRows={6}
-          value={verdict?.note ?? ""}
-          onSave={(note) => judge({ id: flag.id, note })}
-        />
-      ) : (
-        verdict?.note && <Text size="sm">{verdict.note}</Text>
-      )}
-      {verdict && (
-        <Text size="xs" c="dimmed">
-          {DEEDS[verdict.status]} by {verdict.by}, {dayAndTime(verdict.at)}
+      <div role="status" hidden={!inForce && !notice}>
+        {inForce && (
+          <Text size="sm" fw={500}>
+            {inWords(inForce)}{" "}
+            {allowed && flag.status !== "open" && (
+              <Anchor component="button" inherit ml={4} onClick={singleClick(() => onGive("open"))}>
+                Reopen
+              </Anchor>
+            )}
+          </Text>
+        )}
+        {notice && (
+          <Text size="sm" c="var(--mien-alert)">
+            {notice}
+          </Text>
+        )}
+      </div>
+      <CommentThread key={flag.id} comments={flag.comments} draft={commentDraftOf(flag)} onAdd={comment} />
+      {earlier.length > 0 && (
+        <Text component="details" size="xs" c="dimmed">
+          <summary>Earlier verdicts</summary>
+          {earlier.toReversed().map((verdict) => (
+            <div key={verdict.at}>{inWords(verdict)}</div>
+          ))}
         </Text>
       )}
     </Stack>

@@ -1,20 +1,35 @@
 import { useMutation, useMutationState } from "@tanstack/react-query";
+import { useEffect, useEffectEvent } from "react";
 import { useRole } from "@/account/session";
-import { queryClient } from "@/api/cache";
+import { queryClient, refresh } from "@/api/cache";
 import { api, byId, dataOf } from "@/api/client";
-import type { Flag, Schemas } from "@/api/types";
+import type { Flag, FlagStatus } from "@/api/types";
+import { writeComment } from "@/ui/CommentThread";
 import { tell } from "@/ui/dialogs";
+import { useDraft } from "@/ui/drafts";
 import type { Shortcut } from "@/ui/shortcuts";
 import { Store, useStore } from "@/ui/store";
 import { rememberFlag } from "./queries";
 
-type Verdict = Schemas["VerdictRequest"] & { id: number };
+interface Verdict {
+  id: number;
+  status: FlagStatus;
+  comment?: string;
+}
 
-/** The flags judged in this tab, the latest last. */
-const judged = new Store<number[]>([]);
+/** How long a change must have been on the screen before a person can have taken it in. */
+export const NOTICING_MILLISECONDS = 1500;
+
+/** The flags that were judged or commented on in this tab, the latest last. */
+const reviewed = new Store<number[]>([]);
+
+/** The version of each flag that this person has seen. The server refuses a verdict on any but the latest. */
+const seen = new Map<number, number>();
 
 // One scope runs them in turn, so that an undo never overtakes its verdict.
 const scope = { id: "verdicts" };
+
+export const commentDraftOf = (flag?: Flag) => `comment on flag ${flag?.id}`;
 
 async function remember(flag: Flag) {
   // A list that is on its way was read before the verdict.
@@ -22,16 +37,50 @@ async function remember(flag: Flag) {
   rememberFlag(flag);
 }
 
-export function useJudge() {
-  return useMutation({
+function useSeen(flag?: Flag) {
+  const { id, version = 0 } = flag ?? {};
+  const see = useEffectEvent(() => void (id && seen.set(id, Math.max(version, seen.get(id) ?? 0))));
+  useEffect(() => see(), [id]);
+  useEffect(() => {
+    const timer = setTimeout(see, NOTICING_MILLISECONDS);
+    return () => clearTimeout(timer);
+  }, [id, version]);
+}
+
+/** Returns a function that judges the flag on show, together with the comment that is being written on it. */
+export function useJudge(flag: Flag | undefined, onJudged?: (flag: Flag, status: FlagStatus) => void) {
+  const draft = useDraft(commentDraftOf(flag));
+  useSeen(flag);
+  const { mutate, mutateAsync } = useMutation({
     scope,
     mutationKey: ["verdict"],
-    async mutationFn({ id, ...body }: Verdict) {
-      const flag = await dataOf(api.POST("/api/v1/flags/{id}/verdict/", { ...byId(id), body }));
-      judged.set([...judged.get(), id]);
+    async mutationFn({ id, status, comment }: Verdict) {
+      const body = { status, note: comment, version: seen.get(id) };
+      const judged = await dataOf(api.POST("/api/v1/flags/{id}/verdict/", { ...byId(id), body }));
+      seen.set(id, judged.version);
+      reviewed.set([...reviewed.get(), id]);
+      await remember(judged);
+    },
+    onError: () => ["flags", "flag"].forEach((name) => void refresh([name])),
+  });
+  return async (status: FlagStatus) => {
+    if (!flag) return;
+    const unsent = draft.get();
+    if (!unsent || unsent.saving) mutate({ id: flag.id, status });
+    else if (!(await draft.save((comment) => mutateAsync({ id: flag.id, status, comment })))) return;
+    onJudged?.(flag, status);
+  };
+}
+
+export function useComment({ id }: Flag) {
+  return useMutation({
+    scope,
+    async mutationFn(text: string) {
+      const flag = await dataOf(api.POST("/api/v1/flags/{id}/comments/", { ...byId(id), body: { text } }));
+      reviewed.set([...reviewed.get(), id]);
       await remember(flag);
     },
-  }).mutate;
+  }).mutateAsync;
 }
 
 /** Returns a function that gives a flag's status, counting verdicts that are still on their way. */
@@ -40,33 +89,32 @@ export function useStatusOf() {
     filters: { mutationKey: ["verdict"], status: "pending" },
     select: ({ state }) => state.variables as Verdict,
   });
-  return (flag: Flag) => pending.findLast(({ id, status }) => id === flag.id && status)?.status ?? flag.status;
+  return (flag: Flag) => pending.findLast(({ id }) => id === flag.id)?.status ?? flag.status;
 }
 
 export function useUndo(onUndone: (flag: Flag) => void) {
   const { mutate } = useMutation({
     scope,
     async mutationFn() {
-      const id = judged.get().at(-1);
+      const id = reviewed.get().at(-1);
       if (!id) return tell("There is nothing to undo.");
-      judged.set(judged.get().slice(0, -1));
+      reviewed.set(reviewed.get().slice(0, -1));
       const flag = await dataOf(api.DELETE("/api/v1/flags/{id}/verdict/", byId(id)));
+      seen.set(id, flag.version);
       await remember(flag);
       onUndone(flag);
     },
   });
-  return { undo: () => mutate(), canUndo: useStore(judged).length > 0 };
+  return { undo: () => mutate(), canUndo: useStore(reviewed).length > 0 };
 }
 
-export const NOTE_FIELD = "verdict-note";
-
 /** The keys that judge the selected flag, the same on every page. */
-export function useVerdictShortcuts(give: (status: Flag["status"]) => void, undo: () => void): Shortcut[] {
+export function useVerdictShortcuts(give: (status: FlagStatus) => void, undo: () => void): Shortcut[] {
   if (!useRole()("reviewer")) return [];
   return [
     { keys: ["c"], label: "Confirm", run: () => give("confirmed") },
     { keys: ["d"], label: "Dismiss", run: () => give("dismissed") },
-    { keys: ["n"], label: "Write a note", run: () => document.getElementById(NOTE_FIELD)?.focus() },
+    { keys: ["n"], label: "Write a comment", run: writeComment },
     { keys: ["u"], label: "Undo", run: undo },
   ];
 }

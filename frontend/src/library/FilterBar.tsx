@@ -35,6 +35,7 @@ const CHOICES: Record<string, [label: string, options: Record<string, string>]> 
     },
   ],
   kind: ["Kind of flag", { "": "Any kind of flag", ...KINDS }],
+  on_hold: ["Hold", { "": "On hold or not", true: "On hold", false: "Not on hold" }],
 };
 export const FILTERS = ["search", "source", ...Object.keys(CHOICES), "after", "before", "earlier_method"];
 

@@ -1,4 +1,5 @@
 import { Checkbox, Text } from "@mantine/core";
+import { Lock } from "lucide-react";
 import { memo } from "react";
 import { Link } from "react-router";
 import { useRole } from "@/account/session";
@@ -46,6 +47,7 @@ export const RecordingRow = memo(function RecordingRow({ recording, selected, on
       />
       <div style={{ gridArea: "name" }}>
         <Text fw={500} truncate>
+          {recording.on_hold && <Lock role="img" aria-label="On hold" style={{ marginRight: 4, verticalAlign: -2 }} />}
           <Link to={`/recordings/${id}`} className={rows.cover} data-recording={id}>
             {name}
           </Link>

@@ -29,7 +29,7 @@ export function rememberRecording(recording: Recording) {
   const before = replaceInLists(["recordings"], recording);
   if (!isBusy(recording)) void refresh(["keeping"]);
   // Progress alone changes no list's members.
-  const filtered = ["status", "source", "name", "started_at", "alerts", "open_alerts"] as const;
+  const filtered = ["status", "source", "name", "started_at", "alerts", "open_alerts", "on_hold"] as const;
   const sameLevel = isBusy(recording) || before?.coverage?.level === recording.coverage?.level;
   if (sameLevel && filtered.every((field) => before?.[field] === recording[field])) return;
   for (const name of ["recordings", "sources", "flags"]) void refresh([name]);
@@ -49,16 +49,20 @@ export function useDeletionPreview() {
   });
 }
 
+/** Its result is the ids that a hold kept from deletion. */
 export function useBulkAction() {
   return useMutation({
     async mutationFn({ ids, ...action }: Schemas["BulkActionRequest"]) {
+      const held: number[] = [];
       for (let first = 0; first < ids.length; first += MOST_IN_ONE_CALL) {
-        await dataOf(
+        const result = await dataOf(
           api.POST("/api/v1/recordings/bulk/", {
             body: { ...action, ids: ids.slice(first, first + MOST_IN_ONE_CALL) },
           }),
         );
+        held.push(...result.held);
       }
+      return held;
     },
     onSettled: () => void refresh(["recordings"]),
   });

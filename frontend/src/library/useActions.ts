@@ -2,7 +2,7 @@ import { Ban, RotateCw, Trash2 } from "lucide-react";
 import { useRole } from "@/account/session";
 import type { Recording } from "@/api/types";
 import type { Action } from "@/ui/ActionMenu";
-import { tell } from "@/ui/dialogs";
+import { tellFailure } from "@/ui/dialogs";
 import { count } from "@/ui/words";
 import { confirmLosses, type Deletion } from "./deletion";
 import { isBusy, useBulkAction, useDeletionPreview } from "./queries";
@@ -15,15 +15,20 @@ export function useActions(recordings: Recording[], onDeleted?: () => void): Act
   const ids = recordings.map(({ id }) => id);
   const one = recordings.length === 1;
 
+  function tellHeld(held: number) {
+    const which = one ? "This recording is" : count(held, "recording is", "recordings are");
+    tellFailure(new Error(`${which} on hold, and cannot be deleted.`));
+  }
+  // A hold may have come since the question was asked.
+  const report = (held: number[]) => (held.length ? tellHeld(held.length) : onDeleted?.());
+
   function confirm(deletion: Deletion) {
-    if (deletion.held && !deletion.recordings) {
-      return tell(`${one ? "This recording is" : "These recordings are"} on hold, and cannot be deleted.`);
-    }
+    if (deletion.held && !deletion.recordings) return tellHeld(deletion.held);
     confirmLosses(
       `Delete ${one ? `“${recordings[0].name}”` : count(deletion.recordings, "recording")}?`,
       deletion,
       // The cache has announced any failure.
-      () => void mutateAsync({ action: "delete", ids }).then(onDeleted, () => undefined),
+      () => void mutateAsync({ action: "delete", ids }).then(report, () => undefined),
     );
   }
   const remove = () => preview.mutate(ids, { onSuccess: confirm });

@@ -8,6 +8,7 @@ const STATES: Record<Camera["state"], [word: string, icon: LucideIcon, colour: s
   live: ["Live", Circle, "light-dark(#0b6b3a, #69db7c)"],
   behind: ["Dropping frames", Gauge, "light-dark(#8a4b00, #ffc078)"],
   connecting: ["Connecting", CircleDashed, "dimmed"],
+  stalled: ["No signal", VideoOff, "var(--mien-alert)"],
   offline: ["Offline", VideoOff, "var(--mien-alert)"],
   unwatched: ["Not watched", VideoOff, "var(--mien-alert)"],
 };
@@ -26,6 +27,7 @@ export function Health({ camera }: { camera: Camera }) {
 export function troubleOf({ state, error, last_frame_at }: Camera): string | undefined {
   const since = last_frame_at ? ` Last seen ${dayAndTime(last_frame_at)}.` : "";
   if (state === "offline") return `${error} Mien keeps trying.${since}`;
+  if (state === "stalled") return `No picture is reaching this page. Its connection may be lost.${since}`;
   if (state === "unwatched") return `No worker is watching this camera.${since}`;
 }
 

@@ -1,21 +1,45 @@
-import { useEffect, useState } from "react";
+import { useEffect, useRef, useState } from "react";
+import { withQuery } from "@/api/client";
 import { useSocket } from "@/api/socket";
 import type { Schemas } from "@/api/types";
 import { useAnonymous } from "@/ui/anonymous";
 
-export type LiveView = Schemas["LiveView"];
+/** Only the page can know that a camera is `stalled`: its views have stopped coming. */
+export type Camera = Omit<Schemas["Camera"], "state"> & { state: Schemas["CameraState"] | "stalled" };
+export type LiveView = Omit<Schemas["LiveView"], "camera"> & { camera: Camera };
 export type LiveScene = Schemas["LiveScene"];
-export type Camera = Schemas["Camera"];
+
+/** The view of a camera that is live comes at least every few seconds. */
+const STALLED_MILLISECONDS = 6000;
 
 export const jpegAddress = (base64: string) => `data:image/jpeg;base64,${base64}`;
 
 /** Each camera's latest view, by its source, and whether the connection is lost. */
 export function useWall() {
   const [views, setViews] = useState<Record<number, LiveView | undefined>>({});
-  const lost = useSocket(`/cameras/socket/?anonymous=${useAnonymous()}`, (message: unknown) => {
+  const [timers] = useState(() => new Map<number, number>());
+  const heardAt = useRef(0);
+  const [connection, setConnection] = useState(0);
+  const show = (view: LiveView) => setViews((views) => ({ ...views, [Number(view.source)]: view }));
+
+  function stall(view: LiveView) {
+    show({ ...view, scene: null, picture: null, camera: { ...view.camera, state: "stalled" } });
+    // A socket whose network has gone silent may never close by itself.
+    if (performance.now() - heardAt.current > STALLED_MILLISECONDS / 2) setConnection(heardAt.current);
+  }
+
+  // Another `connection` is another address, and so opens a new socket.
+  const path = withQuery("/cameras/socket/", { anonymous: useAnonymous(), connection: connection || null });
+  const lost = useSocket(path, (message: unknown) => {
     const view = message as LiveView;
-    setViews((views) => ({ ...views, [Number(view.source)]: view }));
+    const source = Number(view.source);
+    heardAt.current = performance.now();
+    show(view);
+    clearTimeout(timers.get(source));
+    if (["live", "behind"].includes(view.camera.state))
+      timers.set(source, window.setTimeout(stall, STALLED_MILLISECONDS, view));
   });
+  useEffect(() => () => timers.forEach(clearTimeout), [timers]);
   return { views, lost };
 }
 

@@ -1,4 +1,4 @@
-import { Button, Group, NumberInput, Stack, Text } from "@mantine/core";
+import { Button, Group, Input, NumberInput, Stack, Text } from "@mantine/core";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { type FormEvent, useState } from "react";
 import { useRole } from "@/account/session";
@@ -24,7 +24,7 @@ const periodOf = (days: number | null) =>
 
 function PolicyForm({ source, policy }: { source: number; policy: Policy }) {
   const [typed, setTyped] = useState<number | string | null>(null);
-  const days = typed === null ? policy.retention_days : Number(typed) || null;
+  const days = typed === null ? policy.retention_days : typed === "" ? null : Number(typed);
   const save = useMutation({
     scope: { id: `privacy ${source}` },
     mutationFn: (body: Schemas["PatchedPolicyRequest"]) =>
@@ -39,7 +39,8 @@ function PolicyForm({ source, policy }: { source: number; policy: Policy }) {
   function setPeriod(event: FormEvent) {
     event.preventDefault();
     const apply = () => save.mutate({ retention_days: days }, { onSuccess: () => setTyped(null) });
-    if (!days) return apply();
+    if (days === null) return apply();
+    if (days === 0) return;
     preview.mutate(days, {
       onSuccess: (due) =>
         due.recordings
@@ -55,7 +56,8 @@ function PolicyForm({ source, policy }: { source: number; policy: Policy }) {
         placeholder="Why is this footage analysed?"
         maxLength={1000}
         value={policy.purpose}
-        onSave={(purpose) => save.mutate({ purpose })}
+        draft={`purpose of ${source}`}
+        onSave={(purpose) => save.mutateAsync({ purpose })}
       />
       <Group component="form" onSubmit={setPeriod} gap="xs" align="end" wrap="nowrap">
         <NumberInput
@@ -70,11 +72,15 @@ function PolicyForm({ source, policy }: { source: number; policy: Policy }) {
           hideControls
           value={typed ?? policy.retention_days ?? ""}
           onChange={setTyped}
+          error={days === 0}
         />
         <Button type="submit" variant="default" disabled={days === policy.retention_days} loading={preview.isPending}>
           Set
         </Button>
       </Group>
+      {days === 0 && (
+        <Input.Error role="alert">The period must be at least 1 day. Leave it empty to keep recordings.</Input.Error>
+      )}
     </Stack>
   );
 }

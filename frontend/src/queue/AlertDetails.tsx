@@ -14,9 +14,10 @@ interface Props {
   /** Whether it stands beside the list, and so repeats the row's sentence and pictures in large. */
   apart?: boolean;
   onGive: (status: FlagStatus) => void;
+  notice?: string;
 }
 
-export function AlertDetails({ flag, apart, onGive }: Props) {
+export function AlertDetails({ flag, apart, onGive, notice }: Props) {
   const navigate = useNavigate();
   const download = useDownload();
   return (
@@ -36,7 +37,7 @@ export function AlertDetails({ flag, apart, onGive }: Props) {
           </SimpleGrid>
         </>
       )}
-      <VerdictForm flag={flag} onGive={onGive} />
+      <VerdictForm flag={flag} onGive={onGive} notice={notice} />
       <FlagEvidence
         flag={flag}
         onFace={(track, t) => navigate(withQuery(`/recordings/${flag.recording}`, { t, flag: flag.id, track }))}

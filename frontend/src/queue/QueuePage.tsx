@@ -1,28 +1,30 @@
 import { Button, Group, Paper, SegmentedControl } from "@mantine/core";
 import { useMediaQuery } from "@mantine/hooks";
 import { Undo2 } from "lucide-react";
-import { useState } from "react";
 import { useNavigate } from "react-router";
 import { AlarmMenu } from "@/alerts/AlarmMenu";
-import type { Flag, FlagStatus } from "@/api/types";
+import type { FlagStatus } from "@/api/types";
 import { FlagPicture, MOMENTS } from "@/flags/FlagPicture";
 import { FlagRow } from "@/flags/FlagRow";
 import { FlagSummary } from "@/flags/FlagSummary";
 import { useFlags } from "@/flags/queries";
-import { useJudge, useStatusOf, useUndo, useVerdictShortcuts } from "@/flags/verdicts";
+import { useStatusOf, useUndo, useVerdictShortcuts } from "@/flags/verdicts";
 import { linkTo, placeAndTime } from "@/flags/wording";
 import { SourceFilter } from "@/sources/SourceFilter";
 import { MoreRows } from "@/ui/MoreRows";
 import { Page } from "@/ui/Page";
 import rows from "@/ui/Rows.module.css";
 import { useShortcuts } from "@/ui/shortcuts";
+import { singleClick } from "@/ui/singleClick";
 import { Loaded } from "@/ui/states";
 import { useAddress } from "@/ui/useAddress";
 import { capitalised } from "@/ui/words";
 import { AlertDetails } from "./AlertDetails";
 import { EmptyQueue } from "./EmptyQueue";
+import { useSelection } from "./useSelection";
 
 const STATUSES: FlagStatus[] = ["open", "confirmed", "dismissed"];
+const JUDGED_MEANWHILE = "This alert was judged while you had it open. It stays here while you write a comment.";
 
 export default function QueuePage() {
   const [address, change] = useAddress();
@@ -37,26 +39,9 @@ export default function QueuePage() {
   const listed = list.data?.filter((flag) => statusOf(flag) === status) ?? [];
   const wide = useMediaQuery("(width >= 62em)", true, { getInitialValueInEffect: false });
   const navigate = useNavigate();
-  const judge = useJudge();
-
-  // The selection stays on its alert when others arrive, and on its place in the list when its alert leaves.
-  const [cursor, setCursor] = useState({ id: 0, place: 0 });
-  // An alert whose verdict is undone is back at once, before the list has been fetched again.
-  const [undone, setUndone] = useState<Flag>();
-  const awaited = undone && statusOf(undone) === status && !listed.some(({ id }) => id === undone.id);
-  if (undone && !awaited) setUndone(undefined);
-  const alerts = awaited ? listed.toSpliced(cursor.place, 0, undone) : listed;
-  const found = alerts.findIndex(({ id }) => id === cursor.id);
-  const place = found >= 0 ? found : Math.min(cursor.place, alerts.length - 1);
-  const selected = alerts.at(place);
-  if (selected && (selected.id !== cursor.id || place !== cursor.place)) setCursor({ id: selected.id, place });
-
-  const select = (place: number) => alerts[place] && setCursor({ id: alerts[place].id, place });
-  const give = (status: FlagStatus) => selected && judge({ id: selected.id, status });
-  const { undo, canUndo } = useUndo((flag) => {
-    setUndone(flag);
-    setCursor((cursor) => (flag.status === status ? { ...cursor, id: flag.id } : cursor));
-  });
+  const { alerts, selected, place, lingers, select, bringBack, give } = useSelection(listed, status, address.source);
+  const { undo, canUndo } = useUndo((flag) => flag.status === status && bringBack(flag));
+  const notice = lingers && selected?.status !== status ? JUDGED_MEANWHILE : undefined;
 
   useShortcuts("Queue", [
     { keys: ["j", "ArrowDown"], label: "Next alert", run: () => select(place + 1), repeats: true },
@@ -68,7 +53,7 @@ export default function QueuePage() {
   const actions = (
     <>
       {canUndo && (
-        <Button size="xs" variant="default" leftSection={<Undo2 />} onClick={undo}>
+        <Button size="xs" variant="default" leftSection={<Undo2 />} onClick={singleClick(undo)}>
           Undo
         </Button>
       )}
@@ -106,7 +91,7 @@ export default function QueuePage() {
                       key={flag.id}
                       selected={flag === selected}
                       onSelect={() => select(place)}
-                      details={!wide && <AlertDetails flag={flag} onGive={give} />}
+                      details={!wide && <AlertDetails flag={flag} onGive={give} notice={notice} />}
                       summary={
                         <Group gap="sm" align="start">
                           <Group gap={4} w={{ base: "100%", xs: 244 }} grow>
@@ -139,7 +124,7 @@ export default function QueuePage() {
             mah="calc(100dvh - 76px)"
             style={{ overflow: "auto" }}
           >
-            <AlertDetails apart flag={selected} onGive={give} />
+            <AlertDetails apart flag={selected} onGive={give} notice={notice} />
           </Paper>
         )}
       </Group>

@@ -72,8 +72,7 @@ export function FlagList({ alerts, hidden }: { alerts: boolean; hidden: boolean 
   const place = flags.findIndex(({ id }) => id === selectedId);
 
   const show = (flag?: Flag) => flag && showFlag(flag.id, flag.raised_at);
-  const judge = useJudge();
-  const give = (status: FlagStatus) => place >= 0 && judge({ id: flags[place].id, status });
+  const give = useJudge(flags[place]);
   const { undo } = useUndo((flag) => flag.recording === recording.id && show(flag));
 
   useShortcuts("Flags", [

@@ -5,7 +5,7 @@ import type { Message, Recording } from "@/api/types";
 import { rememberFlag } from "@/flags/queries";
 import type { Span } from "@/timeline/span";
 
-type Part = "timeline" | "faces" | "reading" | "storyboard";
+type Part = "timeline" | "faces" | "reading" | "storyboard" | "corrections";
 
 /** The key of a part of a recording's results. They stay fresh until its socket says otherwise. */
 export const resultsQuery = (id: number, part: Part, ...rest: unknown[]) => ({
@@ -28,7 +28,7 @@ function apply(id: number, message: Message) {
   switch (message.type) {
     case "readings":
       refreshFaces(id, message.readings);
-      return refreshResults(id, "timeline");
+      return refreshResults(id, "timeline", "reading");
     case "flag":
       // The workspace's socket brings the alerts.
       if (!message.flag.alert) rememberFlag(message.flag);

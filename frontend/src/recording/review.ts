@@ -1,6 +1,8 @@
+import { clamp } from "@mantine/hooks";
 import { createContext, use, useEffect, useState } from "react";
 import { withQuery } from "@/api/client";
 import type { Recording } from "@/api/types";
+import { useFlag } from "@/flags/queries";
 import { Playhead } from "@/player/playhead";
 import { Viewport } from "@/timeline/viewport";
 import { useAddress } from "@/ui/useAddress";
@@ -25,7 +27,7 @@ function lengthOf({ kind, duration, analysed_until, photo_times }: Recording): n
 export function useNewReview(recording: Recording) {
   const [address] = useAddress();
   const length = lengthOf(recording);
-  const [playhead] = useState(() => new Playhead(Math.max(0, Number(address.t) || 0)));
+  const [playhead] = useState(() => new Playhead(clamp(Number(address.t) || 0, 0, length)));
   const [viewport] = useState(() => new Viewport(length));
   const [selection, select] = useState<Selection>({
     flag: Number(address.flag) || null,
@@ -34,6 +36,8 @@ export function useNewReview(recording: Recording) {
   });
   const [zoomed, setZoomed] = useState(false);
   const { flag, track } = selection;
+  const linked = useFlag(flag);
+  if (linked && linked.recording !== recording.id) select({ ...selection, flag: null });
   const path = `/recordings/${recording.id}`;
 
   useEffect(() => {

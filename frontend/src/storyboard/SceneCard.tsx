@@ -6,24 +6,32 @@ import { useRole } from "@/account/session";
 import type { Scene } from "@/api/types";
 import { useReview } from "@/recording/review";
 import { moment } from "@/time/format";
+import { useDraft } from "@/ui/drafts";
 import { IconButton } from "@/ui/IconButton";
 import { Picture } from "@/ui/Picture";
+import { singleClick } from "@/ui/singleClick";
 import { TextEditor } from "@/ui/TextEditor";
-import { useStoryboardEdits } from "./queries";
+import { captionDraftOf, useCorrections, useStoryboardEdits } from "./queries";
 import classes from "./Storyboard.module.css";
+
+/** A picture is drawn with the faces of a sample that lies this near. */
+const NEAR_SECONDS = 0.5;
 
 export function SceneCard({ scene, current }: { scene: Scene; current: boolean }) {
   const { recording, showFlag } = useReview();
   const edits = useStoryboardEdits(recording.id);
   const editable = useRole()("reviewer");
   const [editing, setEditing] = useState(false);
+  const draft = captionDraftOf(recording.id, scene);
+  const unsaved = useDraft(draft).text !== undefined;
   // Each picture costs the server a seek in the video, and browsers load "lazy" ones far ahead.
   const { ref, entry } = useIntersection();
   const [seen, setSeen] = useState(false);
   if (!seen && entry?.isIntersecting) setSeen(true);
   const ratio = Math.max(1.5, recording.width / recording.height);
   // An edited frame outlives its analysis, and is drawn again once the next has reached it.
-  const version = `${recording.analysis}-${recording.analysed_until > scene.t}`;
+  const corrections = useCorrections(recording.id).filter(({ t }) => Math.abs(t - scene.t) <= NEAR_SECONDS);
+  const version = [recording.analysis, recording.analysed_until > scene.t, ...corrections.map(({ id }) => id)].join();
   const time = moment(scene.t, recording.started_at, true);
   return (
     <li ref={ref} className={classes.scene} aria-current={current}>
@@ -44,14 +52,16 @@ export function SceneCard({ scene, current }: { scene: Scene; current: boolean }
           <div style={{ aspectRatio: ratio }} />
         )}
       </UnstyledButton>
-      {editing ? (
+      {editing || unsaved ? (
         <TextEditor
-          autoFocus
+          autoFocus={editing}
+          draft={draft}
           size="xs"
           aria-label="Caption"
           maxLength={500}
           value={scene.caption}
-          onSave={(caption) => edits.caption(scene.id, caption)}
+          onSave={(caption) => edits.caption(scene, caption)}
+          onFocus={() => setEditing(true)}
           onLeave={() => setEditing(false)}
         />
       ) : (
@@ -80,7 +90,7 @@ export function SceneCard({ scene, current }: { scene: Scene; current: boolean }
             label="Drop this frame"
             variant="default"
             size={24}
-            onClick={() => edits.drop(scene.id)}
+            onClick={singleClick(() => edits.drop(scene.id))}
           />
         </div>
       )}

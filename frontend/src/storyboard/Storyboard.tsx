@@ -9,14 +9,16 @@ import { askFirst } from "@/ui/dialogs";
 import { IconButton } from "@/ui/IconButton";
 import { Panel } from "@/ui/Panel";
 import { useShortcuts } from "@/ui/shortcuts";
+import { singleClick } from "@/ui/singleClick";
 import { Loaded } from "@/ui/states";
 import { useStorePart } from "@/ui/store";
-import { useStoryboard, useStoryboardEdits } from "./queries";
+import { useStoryboard, useStoryboardEdits, useVanishedScenes } from "./queries";
 import { SceneCard } from "./SceneCard";
 import classes from "./Storyboard.module.css";
 
-function Scenes({ scenes }: { scenes: Scene[] }) {
+function Scenes({ stored }: { stored: Scene[] }) {
   const { playhead, recording } = useReview();
+  const scenes = [...stored, ...useVanishedScenes(recording.id, stored)].sort((a, b) => a.t - b.t || a.id - b.id);
   const current = useStorePart(playhead, ({ t }) => scenes.findLastIndex((scene) => scene.t <= t + 0.01));
   const list = useRef<HTMLOListElement>(null);
 
@@ -73,13 +75,13 @@ export function Storyboard() {
 
   const actions = editable && (
     <>
-      <IconButton icon={ImagePlus} label="Add this frame" shortcut="A" size={26} onClick={add} />
+      <IconButton icon={ImagePlus} label="Add this frame" shortcut="A" size={26} onClick={singleClick(add)} />
       <IconButton icon={RotateCcw} label="Reset the storyboard" size={26} onClick={reset} />
     </>
   );
   return (
     <Panel title="Storyboard" actions={actions} pt={6} className={classes.storyboard}>
-      <Loaded query={useStoryboard(recording.id)}>{(scenes) => <Scenes scenes={scenes} />}</Loaded>
+      <Loaded query={useStoryboard(recording.id)}>{(scenes) => <Scenes stored={scenes} />}</Loaded>
     </Panel>
   );
 }

@@ -1,42 +1,43 @@
 import { Textarea, type TextareaProps } from "@mantine/core";
-import { type KeyboardEvent, useRef, useState } from "react";
+import type { KeyboardEvent } from "react";
+import { useDraft } from "./drafts";
 
 interface Props extends Omit<TextareaProps, "value" | "onBlur"> {
-  value: string;
-  onSave: (text: string) => void;
+  /** The name under which the text is kept until it is saved. */
+  draft: string;
+  value?: string;
+  onSave: (text: string) => Promise<unknown>;
+  /** Whether leaving the field saves it too. */
+  savesOnLeaving?: boolean;
   onLeave?: () => void;
 }
 
-/** Text that is saved by Enter or by leaving it. Escape drops the change. What could not be saved stays in it. */
-export function TextEditor({ value, onSave, onLeave, ...props }: Props) {
-  const [draft, setDraft] = useState<string | null>(null);
-  const [focused, setFocused] = useState(false);
-  const dropped = useRef(false);
-  if (!focused && draft?.trim() === value) setDraft(null);
+/** Enter saves the text, and Escape drops the change. What could not be saved stays in it, with the reason. */
+export function TextEditor({ draft: name, value = "", onSave, savesOnLeaving = true, onLeave, ...props }: Props) {
+  const draft = useDraft(name);
+  const save = () => (draft.get()?.text.trim() === value ? draft.drop() : void draft.save(onSave));
 
   function onKeyDown(event: KeyboardEvent<HTMLTextAreaElement>) {
-    const saves = event.key === "Enter" && !event.shiftKey && !event.nativeEvent.isComposing;
-    dropped.current = event.key === "Escape";
-    if (!saves && !dropped.current) return;
+    if (event.key === "Escape") draft.drop();
+    else if (event.key === "Enter" && !event.shiftKey && !event.nativeEvent.isComposing) save();
+    else return;
     event.preventDefault();
     event.currentTarget.blur();
   }
 
   function onBlur() {
-    if (dropped.current) setDraft(null);
-    else if (draft !== null && draft.trim() !== value) onSave(draft.trim());
-    dropped.current = false;
-    setFocused(false);
+    if (savesOnLeaving) save();
     onLeave?.();
   }
 
   return (
     <Textarea
       autosize
-      value={draft ?? value}
-      onChange={(event) => setDraft(event.target.value)}
+      value={draft.text ?? value}
+      readOnly={draft.saving}
+      error={draft.error}
+      onChange={({ target }) => (target.value === value ? draft.drop() : draft.write(target.value))}
       onKeyDown={onKeyDown}
-      onFocus={() => setFocused(true)}
       onBlur={onBlur}
       {...props}
     />

@@ -8,6 +8,9 @@ import { useAddress } from "./useAddress";
 
 const DATES = { after: "From", before: "To" };
 
+/** While 2026 is typed, the year is 0002, 0020 and 0202. */
+const isUnfinished = (day: string) => day.startsWith("0");
+
 export function SearchBox({ label }: { label: string }) {
   const [{ search = "" }, change] = useAddress();
   const input = useRef<HTMLInputElement>(null);
@@ -35,11 +38,13 @@ export function SearchBox({ label }: { label: string }) {
   );
 }
 
-export function DayInputs({ flex }: { flex?: string }) {
-  const [address, change] = useAddress();
-  return Object.entries(DATES).map(([name, label]) => (
+function DayInput({ name, label, flex }: { name: string; label: string; flex?: string }) {
+  const [{ [name]: day = "" }, change] = useAddress();
+  // The address follows a moment later, and a field that is set back meanwhile forgets what was typed.
+  const [typed, setTyped] = useState({ value: day, over: day });
+  if (typed.over !== day) setTyped({ value: !day && isUnfinished(typed.value) ? typed.value : day, over: day });
+  return (
     <TextInput
-      key={name}
       type="date"
       size="xs"
       flex={flex}
@@ -48,8 +53,15 @@ export function DayInputs({ flex }: { flex?: string }) {
       leftSection={label}
       leftSectionWidth={label.length * 6 + 20}
       leftSectionProps={{ style: { fontSize: 12 } }}
-      value={address[name] ?? ""}
-      onChange={({ target }) => change({ [name]: target.value })}
+      value={typed.value}
+      onChange={({ target: { value } }) => {
+        setTyped({ value, over: day });
+        change({ [name]: isUnfinished(value) ? null : value });
+      }}
     />
-  ));
+  );
+}
+
+export function DayInputs({ flex }: { flex?: string }) {
+  return Object.entries(DATES).map(([name, label]) => <DayInput key={name} name={name} label={label} flex={flex} />);
 }

@@ -24,7 +24,25 @@ function keyOf({ key, code }: KeyboardEvent): string {
 let focusedByKeyboard = false;
 addEventListener("focusin", ({ target }) => (focusedByKeyboard = (target as Element).matches(":focus-visible")));
 
+// A field can vanish in mid-sentence, with what it is about. Until the writer pauses, letters are still no commands.
+const TYPING_PAUSE = 1500;
+let typing: { field: Element; at: number } | undefined;
+addEventListener("input", ({ target, timeStamp }) => {
+  if ((target as Element).matches("textarea")) typing = { field: target as Element, at: timeStamp };
+});
+addEventListener(
+  "keydown",
+  ({ key, timeStamp }) => {
+    if (!typing) return;
+    const over = typing.field.isConnected ? ["Enter", "Escape"].includes(key) : timeStamp - typing.at > TYPING_PAUSE;
+    typing = over ? undefined : { ...typing, at: timeStamp };
+  },
+  { capture: true },
+);
+addEventListener("pointerdown", () => (typing = undefined));
+
 function belongsToFocus({ target, key }: KeyboardEvent): boolean {
+  if (typing && !typing.field.isConnected) return true;
   if (!(target instanceof Element)) return false;
   if (target.closest("input:not([type=checkbox], [type=radio]), textarea, select, [role=dialog], [role=menu]"))
     return true;

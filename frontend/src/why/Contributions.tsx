@@ -35,20 +35,20 @@ export function Contributions({ reading: { contributions, score, most_probable }
         orientation="right"
         width={44}
         tick={TICK}
-        tickFormatter={(_, index) => signed(rows[index].value)}
+        tickFormatter={(part) => signed(rows.find((row) => row.part === part)?.value ?? 0)}
       />
       <ReferenceLine x={0} stroke="var(--mantine-color-default-border)" />
       <Bar
         dataKey="range"
         isAnimationActive={false}
-        shape={({ x, y, width, height, index }) => (
+        shape={({ x, y, width, height, payload: row }) => (
           <Rectangle
             x={x}
             y={y}
             width={Math.abs(width) < 1 ? 1 : width}
             height={height}
-            stroke={rows[index].colour}
-            fill={rows[index].value < 0 ? "none" : rows[index].colour}
+            stroke={row.colour}
+            fill={row.value < 0 ? "none" : row.colour}
           />
         )}
       />

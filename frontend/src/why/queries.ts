@@ -10,7 +10,7 @@ import { useStorePart } from "@/ui/store";
 /** A track's reading at the playhead. During playback it is fetched once a second. */
 export function useReading(track: number) {
   const { recording, playhead } = useReview();
-  const { id } = recording;
+  const { id, analysis } = recording;
   const samples = useSamples();
   const t = useStorePart(playhead, (state) =>
     state.playing
@@ -18,10 +18,11 @@ export function useReading(track: number) {
       : sampleAt(samples, shownTime(recording, { ...state, frameTime: null })),
   );
   return useQuery<Reading>({
-    ...resultsQuery(id, "reading", track, t),
+    ...resultsQuery(id, "reading", analysis, track, t),
     queryFn: ({ signal }) =>
       dataOf(api.GET("/api/v1/recordings/{id}/reading/", { params: { path: { id }, query: { track, t } }, signal })),
-    placeholderData: (previous) => (previous?.track === track ? previous : undefined),
+    placeholderData: (previous, query) =>
+      previous?.track === track && query?.queryKey[3] === analysis ? previous : undefined,
   });
 }
 

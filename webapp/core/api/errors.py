@@ -10,6 +10,7 @@ from rest_framework import exceptions, serializers
 from rest_framework.response import Response
 
 from emotions.errors import Fault, InputError
+from webapp.core.api.field_errors import reworded
 from webapp.core.storage import NoRoom, OverLimit
 
 NOT_FOUND = "There is nothing at this address."
@@ -52,9 +53,10 @@ def describe(error: exceptions.APIException) -> dict[str, Any]:
     first = next(sentences_in(error.detail))
     if not isinstance(error.detail, dict):
         return {"error": first, "code": getattr(first, "code", None) or error.default_code}
-    fields = {name: list(sentences_in(detail)) for name, detail in error.detail.items()}
-    name = next(iter(fields))
-    return {"error": first if name == "non_field_errors" else f"{name}: {first}", "code": "invalid", "fields": fields}
+    fields = {name: [reworded(name, text) for text in sentences_in(detail)] for name, detail in error.detail.items()}
+    name, (sentence, *_) = next(iter(fields.items()))
+    stands_alone = sentence != first or name == "non_field_errors"
+    return {"error": sentence if stands_alone else f"{name}: {sentence}", "code": "invalid", "fields": fields}
 
 
 def answer_exception(error: Exception, context: dict[str, Any]) -> Response | None:

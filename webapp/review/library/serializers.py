@@ -2,7 +2,7 @@ from datetime import datetime
 from typing import Any
 
 from django.conf import settings
-from django.db.models import CharField, OuterRef, Prefetch, QuerySet, Subquery, Value
+from django.db.models import CharField, Exists, OuterRef, Prefetch, QuerySet, Subquery, Value
 from django.db.models.functions import Cast, Coalesce, Concat
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
@@ -12,6 +12,7 @@ from webapp.analysis.serializers import CoverageSerializer
 from webapp.core.api.counting import count_of
 from webapp.core.api.fields import LARGEST_ID, OneFile, numbers
 from webapp.core.events.models import RECORDING_STREAM, Stream
+from webapp.footage.privacy.models import Hold
 from webapp.footage.recordings.models import PLAUSIBLE_YEARS, MediaKind, Original, Playback, Recording, Status
 from webapp.footage.sources.choosing import SourceField
 
@@ -27,6 +28,7 @@ def described_recordings() -> QuerySet[Recording]:
         Recording.objects.select_related("source", "analysis")
         .annotate(
             open_alerts=count_of(Flag.objects.open_alerts().filter(recording=OuterRef("pk"))),
+            on_hold=Exists(Hold.objects.filter(recording=OuterRef("pk"))),
             duplicate_of=Subquery(same_file.order_by("pk").values("pk")[:1]),
             sequence=Coalesce(Subquery(stream.values("last")), 0),
         )
@@ -88,6 +90,7 @@ class RecordingSerializer(serializers.ModelSerializer):
     left_out = LeftOutSerializer(many=True, read_only=True, help_text="The unreadable files of a sequence.")
     alerts = serializers.SerializerMethodField()
     open_alerts = serializers.IntegerField(read_only=True)
+    on_hold = serializers.BooleanField(read_only=True, help_text="A hold keeps it from being deleted.")
     strip = serializers.SerializerMethodField()
     duplicate_of = serializers.IntegerField(
         read_only=True, allow_null=True, help_text="An earlier recording of this source with the same content."
@@ -102,7 +105,7 @@ class RecordingSerializer(serializers.ModelSerializer):
             *read_only_fields,
             *("kind", "playback", "playback_error", "photo_times", "left_out", "analysis", "analysed_until"),
             *("model", "method_version", "earlier_method", "coverage"),
-            *("alerts", "open_alerts", "strip", "duplicate_of", "sequence"),
+            *("alerts", "open_alerts", "on_hold", "strip", "duplicate_of", "sequence"),
         ]
 
     def get_error(self, recording: Recording) -> str | None:
@@ -149,3 +152,4 @@ class BulkActionSerializer(serializers.Serializer):
 
 class BulkResultSerializer(serializers.Serializer):
     changed = serializers.ListField(child=serializers.IntegerField(), help_text="Those that the action applied to.")
+    held = serializers.ListField(child=serializers.IntegerField(), help_text="Those that a hold kept from deletion.")

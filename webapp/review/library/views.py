@@ -75,7 +75,7 @@ class RecordingList(Recordings, generics.ListAPIView):
 
 
 class RecordingDetail(Recordings, generics.RetrieveUpdateDestroyAPIView):
-    """A recording. Deleting it removes its files, results, verdicts and corrections."""
+    """A recording. Deleting it removes its files, results, verdicts, comments and corrections."""
 
     http_method_names = ["get", "patch", "delete"]
     audited = EDITING
@@ -144,7 +144,9 @@ class BulkView(AuditedView):
             "move": lambda recording: library.move(recording, form["source"]),
         }[form["action"]]
         chosen = visible(request.user, Recording.objects.filter(pk__in=form["ids"]).order_by("pk"))
-        return Response({"changed": [pk for pk, recording in chosen.in_bulk().items() if act(recording)]})
+        changed = [pk for pk, recording in chosen.in_bulk().items() if act(recording)]
+        held = chosen.filter(hold__isnull=False).values_list("pk", flat=True) if form["action"] == "delete" else []
+        return Response({"changed": changed, "held": list(held)})
 
     def entries(self, act: Act, subjects: list[Subject], response: Any) -> Entries:
         sent: Any = self.request.data

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageDraw
 from rest_framework.exceptions import ValidationError
 
 from emotions.events.drawing import annotate
@@ -19,6 +19,7 @@ from webapp.core.api.errors import Refusal, conflict
 from webapp.footage.media import open_for_viewing
 from webapp.footage.recordings.models import MediaKind, Playback, Recording
 from webapp.review import corrections
+from webapp.review.models import Correction
 
 LONGEST_SIDE = 4096
 SLOW_SEEK_SECONDS = 120
@@ -65,9 +66,25 @@ class View:
         ground = np.zeros((*self.size[::-1], 3), np.uint8) if rgb is None else self.cut(rgb)
         if rgb is not None and faces is None and flag_box is None:
             return ground
-        placed = replace(faces, box=self.place(faces.box)) if faces else None
+        placed, corrected = None, list[int]()
+        if faces:
+            shown, corrected = corrections.applied(self.recording, faces)
+            placed = replace(shown, box=self.place(shown.box))
         outline = None if flag_box is None else tuple(self.place(np.array(flag_box)).tolist())
-        return annotate(ground, placed, outline, anonymous=rgb is None)
+        drawn = annotate(ground, placed, outline, anonymous=rgb is None)
+        return marked_as_corrected(drawn, placed.box[corrected].tolist()) if placed and corrected else drawn
+
+
+def marked_as_corrected(rgb: np.ndarray, boxes: Sequence[Box]) -> np.ndarray:
+    """A tag above each of these faces, so that a person's label cannot pass for the model's."""
+    picture = Image.fromarray(rgb)
+    pen, size = ImageDraw.Draw(picture), max(round(max(picture.size) / 80), 10)
+    for x, y, width, _ in boxes:
+        place = (x + width / 2, max(y - 3, size + 2))
+        left, top, right, bottom = pen.textbbox(place, "corrected", anchor="mb", font_size=size)
+        pen.rectangle((left - 2, top - 2, right + 2, bottom + 2), "white")
+        pen.text(place, "corrected", "black", anchor="mb", font_size=size)
+    return np.asarray(picture)
 
 
 def nearest_moment(readings: Readings | None, t: float) -> Readings | None:
@@ -78,8 +95,13 @@ def nearest_moment(readings: Readings | None, t: float) -> Readings | None:
 
 def faces_at(recording: Recording, t: float) -> Readings | None:
     near = NEAR_SECONDS if recording.kind == MediaKind.VIDEO else 2 * ROUNDING
-    faces = nearest_moment(chunks.between(recording.current, t - near, t + near), t)
-    return corrections.applied(recording, faces)[0] if faces else None
+    return nearest_moment(chunks.between(recording.current, t - near, t + near), t)
+
+
+def corrections_at(recording: Recording, t: float) -> list[Correction]:
+    """Those that the picture at this time shows."""
+    faces = faces_at(recording, time_of_picture(recording, t)) if recording.corrections.exists() else None
+    return list(corrections.by_row(recording, faces).values()) if faces else []
 
 
 def time_of_picture(recording: Recording, t: float) -> float:

@@ -1,4 +1,4 @@
-from django.http import Http404, HttpResponse
+from django.http import Http404, HttpResponse, HttpResponseNotModified
 from django.http.response import HttpResponseBase
 from drf_spectacular.utils import extend_schema
 from PIL.Image import Image
@@ -17,12 +17,12 @@ from webapp.review.results import explanations, flag_pictures, pictures, seriali
 from webapp.review.views import flag_for
 
 JPEG = "image/jpeg"
-# A signed-out browser sends another cookie, and so no longer finds these in its cache.
-KEEP = {"Cache-Control": "private, max-age=3600"}
-ASK_AGAIN = {"Cache-Control": "private, no-cache"}
+# Footage must not outlast its deletion, or the right to see it. So a browser keeps none, or asks before each use.
+NO_STORE = {"Cache-Control": "no-store"}
+ASK_FIRST = {"Cache-Control": "private, no-cache"}
 
 
-def picture_reply(picture: Image, headers: dict[str, str] = ASK_AGAIN) -> HttpResponse:
+def picture_reply(picture: Image, headers: dict[str, str] = NO_STORE) -> HttpResponse:
     return HttpResponse(thumbnails.jpeg(picture), JPEG, headers=headers)
 
 
@@ -69,7 +69,8 @@ class VideoView(AuditedView):
         recording = recording_for(request, pk)
         if recording.playback != Playback.READY:
             raise Http404
-        return stored_file(request, recording.playback_copy or recording.originals.get().stored_as, "video/mp4", KEEP)
+        video = recording.playback_copy or recording.originals.get().stored_as
+        return stored_file(request, video, "video/mp4", NO_STORE)
 
 
 class ThumbnailView(AuditedView):
@@ -83,7 +84,7 @@ class ThumbnailView(AuditedView):
             raise Http404
         if query(request, serializers.AnonymousQuery)["anonymous"]:
             return picture_reply(pictures.frame(recording, 0, anonymous=True, width=thumbnails.THUMBNAIL_WIDTH))
-        return stored_file(request, recording.thumbnail, JPEG, KEEP)
+        return stored_file(request, recording.thumbnail, JPEG, NO_STORE)
 
 
 class FrameView(AuditedView):
@@ -95,8 +96,13 @@ class FrameView(AuditedView):
         recording, options = recording_for(request, pk), query(request, serializers.FrameQuery)
         if "flag" in options:
             options["flag_box"] = find(request, recording.flags.all(), options.pop("flag")).box
-        shows_results = options["annotated"] or options["anonymous"] or "flag_box" in options
-        return picture_reply(pictures.frame(recording, **options), ASK_AGAIN if shows_results else KEEP)
+        if options["annotated"] or options["anonymous"] or "flag_box" in options:
+            return picture_reply(pictures.frame(recording, **options))
+        # A plain frame costs a seek in the video, and changes only with the footage.
+        headers = {**ASK_FIRST, "ETag": f'"{recording.folder_name}-{recording.sha256}-{recording.playback}"'}
+        if request.headers.get("If-None-Match") == headers["ETag"]:
+            return HttpResponseNotModified(headers=headers)
+        return picture_reply(pictures.frame(recording, **options), headers)
 
 
 class FlagPictureView(AuditedView):
