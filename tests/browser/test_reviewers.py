@@ -141,6 +141,16 @@ def test_a_comment_whose_save_failed_is_kept(page, server, crowd):
     assert server.get("flags/", status="confirmed")["results"][0]["verdict"]["note"] == "Called a guard"
 
 
+def test_what_is_typed_during_a_slow_save_is_kept(page, crowd):
+    open_queue(page)
+    waiting = []
+    page.route("**/comments/", lambda route: waiting.append(route))
+    page.keyboard.type("nOne\nnTwo")
+    wait_for(lambda: page.title() and waiting, "the request", 60)[0].continue_()
+    expect(rows(page, "Comments")).to_contain_text(["One"])
+    expect(field(page)).to_have_value("Two")
+
+
 def test_a_caption_outlives_a_failed_save_and_its_frame(page, server, crowd):
     path = f"recordings/{crowd}/storyboard/"
     open_recording(page, crowd)

@@ -31,10 +31,10 @@ def test_the_selected_face_follows_each_new_analysis(page, server, clip, tmp_pat
         analyse_again()
         expect(region(page, "Hyperplane")).to_contain_text("Door v1", timeout=WORK)
         server.wait(recording["id"])
-        server.api.put(assignment, json={"model": None}).raise_for_status()
+        server.api.put(assignment, json={"model": None, "confirmed": True}).raise_for_status()
         analyse_again()
         expect(label).to_have_text("joy", timeout=WORK)
         expect(region(page, "Hyperplane")).to_be_hidden()
     finally:
-        server.api.put(assignment, json={"model": None}).raise_for_status()
+        server.api.put(assignment, json={"model": None, "confirmed": True}).raise_for_status()
         server.api.post("lab/examples/delete/", json={"ids": None}).raise_for_status()

@@ -12,6 +12,7 @@ from webapp.analysis.models import Flag
 from webapp.core.storage import scratch_file
 from webapp.footage.media import open_for_viewing
 from webapp.footage.recordings.models import MediaKind
+from webapp.review.moments import nearest_moment
 from webapp.review.results import pictures
 
 LEAD_SECONDS, LONGEST_SECONDS, FRAME_RATE = 3, 30, 15
@@ -38,7 +39,7 @@ def video_frames(flag: Flag, view: pictures.View, anonymous: bool) -> Iterator[F
     readings = chunks.between(recording.current, start - 1, end + 1)
 
     def drawn(t: float, rgb: np.ndarray | None) -> Frame:
-        return Frame(t, view.draw(rgb, pictures.nearest_moment(readings, t), outline_at(flag, t)))
+        return Frame(t, view.draw(rgb, nearest_moment(readings, t), outline_at(flag, t)))
 
     if anonymous:
         end = min(end, max(recording.duration, recording.current.analysed_until))

@@ -11,7 +11,7 @@ from emotions.events.coverage_wording import sentence_on
 from emotions.events.wording import clock_time
 from webapp.analysis.coverage import coverage_of
 from webapp.footage.recordings.models import MediaKind, Recording
-from webapp.review import storyboards, verdicts
+from webapp.review import corrections, storyboards, verdicts
 from webapp.review.models import Comment, Scene, Verdict
 from webapp.review.results import pictures
 
@@ -49,7 +49,7 @@ def heading_of(comment: Comment) -> str:
 def remarks_on(recording: Recording, scene: Scene) -> Iterator[str]:
     if scene.flag and (verdict := verdicts.in_force(scene.flag)):
         yield in_words(verdict)
-    for correction in pictures.corrections_at(recording, scene.t):
+    for correction in corrections.shown_at(recording, scene.t):
         deed = f"The model read {correction.read_as}; corrected to {correction.expression}"
         yield signed(deed, correction.by, correction.at)
 

@@ -12,6 +12,7 @@ from webapp.analysis.boxes import overlap
 from webapp.footage import announce
 from webapp.footage.recordings.models import Recording
 from webapp.review.models import Correction
+from webapp.review.moments import faces_at, time_of_picture
 
 SAME_MOMENT = 0.001
 SAME_FACE = 0.7
@@ -53,6 +54,12 @@ def by_row(recording: Recording, readings: Readings) -> dict[int, Correction]:
         if fits and (best := max(fits))[0] >= SAME_FACE:
             found[rows[fits.index(best)]] = correction
     return found
+
+
+def shown_at(recording: Recording, t: float) -> list[Correction]:
+    """Those that the picture at this time shows."""
+    faces = faces_at(recording, time_of_picture(recording, t)) if recording.corrections.exists() else None
+    return list(by_row(recording, faces).values()) if faces else []
 
 
 def applied(recording: Recording, readings: Readings) -> tuple[Readings, list[int]]:

@@ -19,7 +19,6 @@ from webapp.footage import announce
 from webapp.footage.recordings.models import Recording
 from webapp.review import corrections
 from webapp.review.models import Scene
-from webapp.review.results.pictures import corrections_at
 
 MOST_SCENES = 100
 
@@ -45,7 +44,7 @@ def propose(recording: Recording, seconds: np.ndarray) -> list[Scene]:
 
     def caption_of(scene: engine.Scene) -> str:
         counts_faces = scene.flag is None or scene.caption != flags[scene.flag].sentence
-        corrected = len(corrections_at(recording, scene.t)) if counts_faces else 0
+        corrected = len(corrections.shown_at(recording, scene.t)) if counts_faces else 0
         return f"{scene.caption} ({corrected} corrected by a person)" if corrected else scene.caption
 
     return [

@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import type { Flag } from "@/api/types";
 import { Expression } from "@/faces/Expression";
 import { useDraft } from "@/ui/drafts";
+import rows from "@/ui/Rows.module.css";
 import { capitalised, count, percent } from "@/ui/words";
 import { commentDraftOf } from "./verdicts";
 import { KINDS } from "./wording";
@@ -29,7 +30,7 @@ export function FlagSummary({ flag, children }: { flag: Flag; children: ReactNod
         {flag.comments.length > 0 && (
           <MessageSquareText role="img" aria-label={count(flag.comments.length, "comment")} />
         )}
-        {draft.text && !draft.saving && <span>Your comment is not saved yet</span>}
+        {draft.text && !draft.saving && <span className={rows.unlessSelected}>Your comment is not saved yet</span>}
         {Judged && (
           <Group gap={3} fw={600} c={flag.status === "confirmed" ? "var(--mien-alert)" : undefined}>
             <Judged /> {capitalised(flag.status)}

@@ -10,7 +10,7 @@ export type LiveView = Omit<Schemas["LiveView"], "camera"> & { camera: Camera };
 export type LiveScene = Schemas["LiveScene"];
 
 /** The view of a camera that is live comes at least every few seconds. */
-const STALLED_MILLISECONDS = 6000;
+export const STALLED_MILLISECONDS = 6000;
 
 export const jpegAddress = (base64: string) => `data:image/jpeg;base64,${base64}`;
 

@@ -1,7 +1,7 @@
 import { type RefObject, useEffect, useState } from "react";
 import { API, withQuery } from "@/api/client";
 import { useAnonymous } from "@/ui/anonymous";
-import type { LiveView } from "./shots";
+import { type LiveView, STALLED_MILLISECONDS } from "./shots";
 
 const FRAME_MILLISECONDS = 200;
 const LONGEST_SIDE = 960;
@@ -10,6 +10,7 @@ const REFUSALS: Record<string, string> = {
   NotFoundError: "This device has no camera.",
   NotReadableError: "Another program is using the camera.",
 };
+const STALLED = { failure: "Mien has stopped answering. The connection may be lost." };
 const INSECURE = "Browsers allow a webcam only over HTTPS, or on the machine where Mien runs.";
 
 /** Plays the webcam in a video element for as long as the component lives. Returns why it cannot. */
@@ -53,8 +54,10 @@ export function useReading(video: RefObject<HTMLVideoElement | null>, source: st
       if (!video.current?.videoWidth) return sendSoon();
       const jpeg = await jpegOf(video.current);
       if (socket.readyState === WebSocket.OPEN) socket.send(jpeg);
+      timer = window.setTimeout(() => setState((state) => (state.view ? STALLED : state)), STALLED_MILLISECONDS);
     }
     function sendSoon() {
+      clearTimeout(timer);
       timer = window.setTimeout(send, sentAt + FRAME_MILLISECONDS - performance.now());
     }
 

@@ -45,7 +45,7 @@ export function CommentThread({ comments, draft: name, onAdd }: Props) {
           maxRows={6}
           rightSection={send}
           draft={name}
-          savesOnLeaving={false}
+          adds
           onSave={onAdd}
         />
       )}

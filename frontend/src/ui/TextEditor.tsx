@@ -7,13 +7,13 @@ interface Props extends Omit<TextareaProps, "value" | "onBlur"> {
   draft: string;
   value?: string;
   onSave: (text: string) => Promise<unknown>;
-  /** Whether leaving the field saves it too. */
-  savesOnLeaving?: boolean;
+  /** Each text is a new one, such as a comment, and no change of `value`. Leaving the field does not save it. */
+  adds?: boolean;
   onLeave?: () => void;
 }
 
 /** Enter saves the text, and Escape drops the change. What could not be saved stays in it, with the reason. */
-export function TextEditor({ draft: name, value = "", onSave, savesOnLeaving = true, onLeave, ...props }: Props) {
+export function TextEditor({ draft: name, value = "", onSave, adds, onLeave, ...props }: Props) {
   const draft = useDraft(name);
   const save = () => (draft.get()?.text.trim() === value ? draft.drop() : void draft.save(onSave));
 
@@ -26,7 +26,7 @@ export function TextEditor({ draft: name, value = "", onSave, savesOnLeaving = t
   }
 
   function onBlur() {
-    if (savesOnLeaving) save();
+    if (!adds) save();
     onLeave?.();
   }
 
@@ -34,7 +34,7 @@ export function TextEditor({ draft: name, value = "", onSave, savesOnLeaving = t
     <Textarea
       autosize
       value={draft.text ?? value}
-      readOnly={draft.saving}
+      readOnly={draft.saving && !adds}
       error={draft.error}
       onChange={({ target }) => (target.value === value ? draft.drop() : draft.write(target.value))}
       onKeyDown={onKeyDown}

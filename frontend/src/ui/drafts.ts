@@ -29,19 +29,22 @@ export function useDraft(name: string) {
   return {
     ...useStorePart(drafts, get),
     get,
-    write: (text: string) => put({ text }),
+    write: (text: string) => put({ text, saving: get()?.saving }),
     drop: () => put(),
-    /** Says whether it was saved. Only then is the draft dropped. */
+    /** Says whether it was saved. Only then does the text go, and what was typed meanwhile stays. */
     async save(send: (text: string) => Promise<unknown>) {
-      const draft = get();
-      if (!draft || draft.saving) return false;
-      put({ text: draft.text, saving: true });
-      const failure = await send(draft.text.trim()).then(
-        () => undefined,
-        (error: Error) => ({ text: draft.text, error: `Not saved. ${error.message}` }),
-      );
-      put(failure);
-      return !failure;
+      const { text: sent, saving } = get() ?? {};
+      if (sent === undefined || saving) return false;
+      put({ text: sent, saving: true });
+      try {
+        await send(sent.trim());
+      } catch (error) {
+        put({ text: get()?.text ?? sent, error: `Not saved. ${(error as Error).message}` });
+        return false;
+      }
+      const rest = get()?.text.replace(sent, "");
+      put(rest ? { text: rest } : undefined);
+      return true;
     },
   };
 }

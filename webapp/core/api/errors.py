@@ -53,7 +53,7 @@ def describe(error: exceptions.APIException) -> dict[str, Any]:
     first = next(sentences_in(error.detail))
     if not isinstance(error.detail, dict):
         return {"error": first, "code": getattr(first, "code", None) or error.default_code}
-    fields = {name: [reworded(name, text) for text in sentences_in(detail)] for name, detail in error.detail.items()}
+    fields = {name: [reworded(str(name), text) for text in sentences_in(part)] for name, part in error.detail.items()}
     name, (sentence, *_) = next(iter(fields.items()))
     stands_alone = sentence != first or name == "non_field_errors"
     return {"error": sentence if stands_alone else f"{name}: {sentence}", "code": "invalid", "fields": fields}

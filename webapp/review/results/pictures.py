@@ -2,7 +2,6 @@
 
 import os
 import threading
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -11,19 +10,16 @@ from PIL import Image, ImageDraw
 from rest_framework.exceptions import ValidationError
 
 from emotions.events.drawing import annotate
-from emotions.events.shots import NEAR_SECONDS
 from emotions.media.base import Frame
 from emotions.readings import Readings
-from webapp.analysis import chunks
 from webapp.core.api.errors import Refusal, conflict
 from webapp.footage.media import open_for_viewing
-from webapp.footage.recordings.models import MediaKind, Playback, Recording
+from webapp.footage.recordings.models import Playback, Recording
 from webapp.review import corrections
-from webapp.review.models import Correction
+from webapp.review.moments import ROUNDING, faces_at, time_of_picture
 
 LONGEST_SIDE = 4096
 SLOW_SEEK_SECONDS = 120
-ROUNDING = 0.001  # the API rounds times, and a time just past a frame's would find the next
 
 Box = Sequence[float]
 
@@ -85,31 +81,6 @@ def marked_as_corrected(rgb: np.ndarray, boxes: Sequence[Box]) -> np.ndarray:
         pen.rectangle((left - 2, top - 2, right + 2, bottom + 2), "white")
         pen.text(place, "corrected", "black", anchor="mb", font_size=size)
     return np.asarray(picture)
-
-
-def nearest_moment(readings: Readings | None, t: float) -> Readings | None:
-    if not readings or not (near := readings.between(t - NEAR_SECONDS, t + NEAR_SECONDS)):
-        return None
-    return near[near.t == near.t[np.abs(near.t - t).argmin()]]
-
-
-def faces_at(recording: Recording, t: float) -> Readings | None:
-    near = NEAR_SECONDS if recording.kind == MediaKind.VIDEO else 2 * ROUNDING
-    return nearest_moment(chunks.between(recording.current, t - near, t + near), t)
-
-
-def corrections_at(recording: Recording, t: float) -> list[Correction]:
-    """Those that the picture at this time shows."""
-    faces = faces_at(recording, time_of_picture(recording, t)) if recording.corrections.exists() else None
-    return list(corrections.by_row(recording, faces).values()) if faces else []
-
-
-def time_of_picture(recording: Recording, t: float) -> float:
-    """A photo stays on show until the next."""
-    if recording.kind == MediaKind.VIDEO:
-        return t
-    times = recording.photo_times or [0.0]
-    return times[max(bisect_left(times, t + ROUNDING) - 1, 0)]
 
 
 def frames_at(recording: Recording, times: Sequence[float]) -> Iterator[Frame]:
