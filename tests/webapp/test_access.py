@@ -42,6 +42,7 @@ LEAST_ROLE = {
         POST recordings/{pk}/corrections/, DELETE recordings/{pk}/corrections/{correction}/,
         POST recordings/{pk}/storyboard/, POST recordings/{pk}/storyboard/reset/,
         PATCH recordings/{pk}/storyboard/{scene}/, DELETE recordings/{pk}/storyboard/{scene}/,
+        POST flags/{pk}/comments/,
         POST flags/{pk}/verdict/, DELETE flags/{pk}/verdict/, POST uploads/, PATCH uploads/{pk}/, DELETE uploads/{pk}/
     """,
     "analyst": """

@@ -30,8 +30,10 @@ def test_a_review_is_recorded_step_by_step(client_of, recording, alert):
     olena.post(f"{API}/recordings/bulk/", {"action": "delete", "ids": [recording.pk]})
     assert log() == [
         ("viewed", "recording", "gate.mp4", ""),
-        ("judged", "recording", "gate.mp4", f"flag {alert.pk}, status: confirmed, note"),
+        ("judged", "recording", "gate.mp4", f"flag {alert.pk}, status: confirmed"),
+        ("changed", "recording", "gate.mp4", f"flag {alert.pk}, comment added"),
         ("judged", "recording", "gate.mp4", f"flag {alert.pk}, undone"),
+        ("changed", "recording", "gate.mp4", f"flag {alert.pk}, comment removed"),
         ("exported", "recording", "gate.mp4", "storyboard.png, anonymous"),
         ("exported", "recording", "gate.mp4", "original"),
         ("changed", "recording", "gate.mp4", "name"),

@@ -29,7 +29,7 @@ from webapp.lab.serializers import examples as forms
 from webapp.lab.serializers.figures import ScopeSerializer
 from webapp.lab.views.base import STARTED, LabView, analysed_recording, scope_of, start
 from webapp.review.results.serializers import AnonymousQuery
-from webapp.review.results.views import JPEG, KEEP, picture_reply
+from webapp.review.results.views import JPEG, NO_STORE, picture_reply
 
 
 def selected(request: Request, source: int | None = None, show: str = "all") -> QuerySet[Example]:
@@ -74,7 +74,7 @@ class ExamplePicture(LabView):
         """The aligned crop that models read, enlarged."""
         example = find(request, Example.objects.all(), pk)
         audit.record(Action.VIEWED, example.recording or example.source)  # a grid of them is one viewing
-        return picture_reply(picture_of(example, **query(request, AnonymousQuery)), KEEP)
+        return picture_reply(picture_of(example, **query(request, AnonymousQuery)), NO_STORE)
 
 
 class Labelling(LabView):
