@@ -1,6 +1,7 @@
-"""The one driver of the cheap half, for files and cameras: frame readings to tracks, readings, flags and coverage.
+"""The one driver of the cheap half, for files, cameras and flagging again.
 
-It looks only backwards, so footage gives the same results however it is cut into chunks.
+It makes tracks, readings, flags and coverage of what inference saw. It looks only backwards, so footage
+gives the same results however it is cut into chunks.
 """
 
 from collections import deque
@@ -12,7 +13,6 @@ from emotions.events.coverage import Coverage, CoverageMeter, Tally
 from emotions.events.flagger import Flagger
 from emotions.events.flags import Flag, FlagSettings
 from emotions.events.history import MEMORY
-from emotions.events.repeats import Repeats
 from emotions.faces.tracker import Tracker
 from emotions.inference import Chunk
 from emotions.media.base import MediaInfo
@@ -27,9 +27,10 @@ class Update(NamedTuple):
 
 
 class Pipeline:
-    def __init__(self, info: MediaInfo, model: Model, settings: FlagSettings = FlagSettings()) -> None:
+    def __init__(self, info: MediaInfo, model: Model | None, settings: FlagSettings = FlagSettings()) -> None:
+        """Stored readings, which go to `replay`, need no model."""
         self.media = replace(info, duration=0.0)  # as far as it has been read
-        self._tracker, self._reader = Tracker(), TemporalReader(model, stills=info.kind != "video")
+        self._tracker, self._reader = Tracker(), model and TemporalReader(model, stills=info.kind != "video")
         self._flagger, self._meter = Flagger(info, settings), CoverageMeter(info, settings)
 
     @property
@@ -42,12 +43,16 @@ class Pipeline:
 
     def update(self, chunk: Chunk[FrameReadings]) -> Update:
         """Take the next chunk. Chunks must come in order of time, and may be of any length."""
+        assert self._reader
+        readings = self._reader.update(self._tracker.update(chunk.readings))
+        return self.replay(Chunk(chunk.start, chunk.end, chunk.truncated, readings, chunk.samples))
+
+    def replay(self, chunk: Chunk[Readings]) -> Update:
+        """The same for a chunk that has its tracks and has been read over time."""
         duration, truncated = max(self.media.duration, chunk.end), self.media.truncated or chunk.truncated
         self.media = replace(self.media, duration=float(duration), truncated=truncated)
-        readings = self._reader.update(self._tracker.update(chunk.readings))
-        read = Chunk(chunk.start, chunk.end, chunk.truncated, readings, chunk.samples)
-        flags = self._flagger.update(readings, chunk.end)
-        return Update(read, flags, self._meter.update(readings, chunk.samples, chunk.end))
+        flags = self._flagger.update(chunk.readings, chunk.samples["t"].tolist())
+        return Update(chunk, flags, self._meter.update(chunk.readings, chunk.samples, chunk.end))
 
     def finish(self) -> list[Flag]:
         return self._flagger.finish()
@@ -59,14 +64,14 @@ class LivePipeline(Pipeline):
     def __init__(self, info: MediaInfo, model: Model, settings: FlagSettings = FlagSettings()) -> None:
         super().__init__(info, model, settings)
         self._recent: deque[Chunk[Readings]] = deque()
-        self._repeats, self._last_number = Repeats(), 0
+        self._last_number = 0
 
     def update(self, chunk: Chunk[FrameReadings]) -> Update:
         update = super().update(chunk)
         self._recent.append(update.chunk)
         while chunk.end - self._recent[0].end > MEMORY:
             self._recent.popleft()
-        return update._replace(flags=self._repeats.without(self._new_among(update.flags), chunk.end))
+        return update._replace(flags=self._new_among(update.flags))
 
     def adopt(self, settings: FlagSettings) -> None:
         """Go on under new settings. They are first shown the last seconds, so that nothing is raised again."""
@@ -75,7 +80,7 @@ class LivePipeline(Pipeline):
         self._last_number = 0
         if self._recent:
             recent = Readings.join([chunk.readings for chunk in self._recent])
-            self._new_among(self._flagger.update(recent, self.media.duration))
+            self._new_among(self._flagger.update(recent, [chunk.end for chunk in self._recent]))
 
     def _new_among(self, flags: list[Flag]) -> list[Flag]:
         new = [flag for flag in flags if flag.number > self._last_number]

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from django.conf import global_settings
 
-from webapp.core import deployment
+from webapp.core import deployment, shared_memory
 from webapp.core.environment import SCRATCH, data_folder, hosts, public_url, secret_key, time_zone, whole_number
 
 DATA_DIR = data_folder()
@@ -73,6 +73,8 @@ STORAGES = {"default": deployment.files(), "staticfiles": global_settings.STORAG
 
 BROKER_FILE = DATA_DIR / "broker.sqlite3"
 REDIS_URL = deployment.redis_url()
+CHANNEL_LAYERS = {"default": shared_memory.channel_layer(REDIS_URL, SCRATCH_DIR)}
+CACHES = {**global_settings.CACHES, "live": shared_memory.cache(REDIS_URL, SCRATCH_DIR)}
 
 MEDIA_ROOT = DATA_DIR / "files"
 FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.TemporaryFileUploadHandler"]
@@ -157,5 +159,5 @@ LOGGING = {
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}, "channels_redis": {"level": "CRITICAL"}},
 }

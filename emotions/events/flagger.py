@@ -1,11 +1,12 @@
 """Readings to flags. It looks only backwards, so a file and a live camera run the same code."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
 from emotions.events.alerts import Alerts
-from emotions.events.episodes import GRACE, Episode, Thresholds
+from emotions.events.episodes import GRACE, PAST, Episode, Thresholds
 from emotions.events.flags import Flag, FlagSettings
 from emotions.events.groups import LOOSELY_TOGETHER
 from emotions.events.history import History
@@ -16,6 +17,8 @@ from emotions.expressions import NEGATIVE_CODES
 from emotions.media.base import MediaInfo
 from emotions.readings import Readings, runs_of
 
+SAMPLE_STANDS = 1.0  # seconds; what passes beyond them until the next sample, if under PAST in all, is a gap
+
 
 class Flagger:
     def __init__(self, info: MediaInfo, settings: FlagSettings = FlagSettings()) -> None:
@@ -25,16 +28,18 @@ class Flagger:
         self._alerts = Alerts(self._ledger, self._history, settings, self._thresholds)
         self._notes = Notes(self._ledger, self._history, self._thresholds)
         self._episodes: dict[int, Episode] = {}
+        self._sampled_at, self._gaps = -math.inf, list[tuple[float, float]]()
 
     @property
     def flags(self) -> list[Flag]:
         return self._ledger.flags
 
-    def update(self, readings: Readings, until: float | None = None) -> list[Flag]:
-        """Take the next readings, which reach up to `until`, and return the flags that are new or changed."""
+    def update(self, readings: Readings, sampled: Sequence[float] = ()) -> list[Flag]:
+        """Take the next readings and the times of all their samples, and return the flags that are new or changed."""
+        self._note_gaps(sorted({*sampled, *np.unique(readings.t).tolist()}))
         if len(readings):
             self._look_at(self._history.extend(outside_zones(readings, self._info, self._settings.ignored_zones)))
-        self._pass_time(readings.t.max(initial=-math.inf) if until is None else until)
+        self._pass_time(self._sampled_at)
         return self._ledger.take_changed()
 
     def finish(self) -> list[Flag]:
@@ -44,6 +49,14 @@ class Flagger:
     def forget_closed(self) -> None:
         """Keep only the open ones in `flags`, for a camera that runs for months."""
         self._ledger.forget_closed()
+
+    def _note_gaps(self, times: list[float]) -> None:
+        earliest = min((flag.end for flag in self._ledger.open), default=self._sampled_at)
+        self._gaps = [gap for gap in self._gaps if gap[0] >= earliest]
+        for t in times:
+            if SAMPLE_STANDS < t - self._sampled_at <= PAST and not self._stills:
+                self._gaps.append((self._sampled_at + SAMPLE_STANDS, t))
+            self._sampled_at = t
 
     def _look_at(self, rows: np.ndarray) -> None:
         negative, disagrees = np.isin(rows["expression"], NEGATIVE_CODES), rows["disagreement"] >= DISAGREEMENT
@@ -81,6 +94,6 @@ class Flagger:
 
     def _pass_time(self, now: float) -> None:
         """Close what is over, and forget what can no longer matter, so that memory stays flat."""
-        self._ledger.close_stale(now)
+        self._ledger.close_stale(now, self._gaps)
         self._notes.forget_closed()
         self._episodes = {track: e for track, e in self._episodes.items() if now - e.seen_at <= GRACE}

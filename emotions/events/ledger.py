@@ -15,7 +15,7 @@ class Ledger:
     def __init__(self, info: MediaInfo) -> None:
         self._info = info
         self.flags: list[Flag] = []
-        self._open: list[Flag] = []
+        self.open: list[Flag] = []
         self._changed: dict[int, Flag] = {}
         self._numbers = itertools.count(1)
 
@@ -24,7 +24,7 @@ class Ledger:
     ) -> Flag:
         flag = Flag(next(self._numbers), kind, start, now, now, expression, rounded(box), 0, "", evidence)
         self.flags.append(flag)
-        self._open.append(flag)
+        self.open.append(flag)
         self.revise(flag)
         return flag
 
@@ -42,15 +42,17 @@ class Ledger:
         flag.end = now
         self._changed[flag.number] = flag
 
-    def close_stale(self, now: float) -> None:
-        for flag in self._open:
-            if now - flag.end > GRACE:
+    def close_stale(self, now: float, gaps: Sequence[tuple[float, float]]) -> None:
+        """An alert waits through the gaps in which nothing was looked at, so that one event stays one alert."""
+        for flag in self.open:
+            unseen = sum(end - start for start, end in gaps if flag.is_alert and flag.end <= start and end <= now)
+            if now - flag.end - unseen > GRACE:
                 flag.open = False
                 self._changed[flag.number] = flag
-        self._open = [flag for flag in self._open if flag.open]
+        self.open = [flag for flag in self.open if flag.open]
 
     def forget_closed(self) -> None:
-        self.flags = list(self._open)
+        self.flags = list(self.open)
 
     def take_changed(self) -> list[Flag]:
         changed, self._changed = self._changed, {}

@@ -1,5 +1,7 @@
 """Who stands near whom, in face widths."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 
@@ -26,3 +28,10 @@ def clusters_of(boxes: np.ndarray, reach: float) -> list[list[int]]:
 def box_around(boxes: np.ndarray) -> list[float]:
     corner = boxes[:, :2].min(axis=0)
     return [*corner.tolist(), *((boxes[:, :2] + boxes[:, 2:]).max(axis=0) - corner).tolist()]
+
+
+def overlap(a: Sequence[float], b: Sequence[float]) -> float:
+    """The share of the smaller box that lies inside the other."""
+    width = min(a[0] + a[2], b[0] + b[2]) - max(a[0], b[0])
+    height = min(a[1] + a[3], b[1] + b[3]) - max(a[1], b[1])
+    return max(width, 0) * max(height, 0) / max(min(a[2] * a[3], b[2] * b[3]), 1e-9)

@@ -1,35 +1,47 @@
-"""One event gives one alert, also when so many frames were dropped in its midst that the engine took it for two."""
+"""One event gives one alert, also when its footage is flagged again or lies in two recordings."""
 
-import math
+from collections.abc import Sequence
 
-from emotions.events.episodes import PAST
 from emotions.events.flags import Flag
+from emotions.events.neighbours import overlap
 
-GAP = 1.0  # seconds without a reading
+SAME_PLACE = 0.5
 
 
-class Repeats:
-    def __init__(self) -> None:
-        self._read_at = self._gap_ended_at = -math.inf
-        self._latest: list[tuple[Flag, Flag]] = []  # each recent alert, and the flag that now carries it on
+def is_same_event(flag: Flag, other: Flag) -> bool:
+    # An alert's kind may depend on the settings; a person can have a note of each kind.
+    same_sort = flag.is_alert == other.is_alert and (flag.is_alert or flag.kind == other.kind)
+    same_time = flag.start <= other.end and other.start <= flag.end
+    return same_sort and same_time and overlap(flag.box, other.box) >= SAME_PLACE
 
-    def without(self, raised: list[Flag], now: float) -> list[Flag]:
-        """The new flags, less those that only carry on an alert. That alert grows with them."""
-        if now - self._read_at > GAP:
-            self._gap_ended_at = now
-        self._read_at = now
-        # After this long, the engine no longer compares a face with how it looked before the alert.
-        self._latest = [(alert, repeat) for alert, repeat in self._latest if now - repeat.end <= PAST]
-        news = [flag for flag in raised if not (flag.is_alert and self._carries_on(flag))]
-        for alert, repeat in self._latest:
-            alert.end, alert.open = repeat.end, repeat.open
-        return news
 
-    def _carries_on(self, flag: Flag) -> bool:
-        for place, (alert, repeat) in enumerate(self._latest):
-            same = flag.expression == alert.expression and len({*flag.tracks} & {*alert.tracks, *repeat.tracks}) >= 2
-            if same and repeat.end < self._gap_ended_at:
-                self._latest[place] = alert, flag
-                return True
-        self._latest.append((flag, flag))
-        return False
+def pair_up(flags: Sequence[Flag], earlier: Sequence[Flag]) -> dict[int, int]:
+    """For each flag's number, the place of the earlier flag that shows the same event. None is used twice."""
+    pairs = []
+    waiting, under_way = sorted(range(len(earlier)), key=lambda n: -earlier[n].start), list[int]()
+    for flag in sorted(flags, key=lambda flag: flag.start):
+        while waiting and earlier[waiting[-1]].start <= flag.end:
+            under_way.append(waiting.pop())
+        under_way = [n for n in under_way if earlier[n].end >= flag.start]
+        pairs += [(_unlikeness(flag, earlier[n]), flag.number, n) for n in under_way if is_same_event(flag, earlier[n])]
+
+    paired: dict[int, int] = {}
+    taken = set()
+    for _, number, place in sorted(pairs):
+        if number not in paired and place not in taken:
+            paired[number] = place
+            taken.add(place)
+    return paired
+
+
+def without_repeats(flags: Sequence[Flag], own: Sequence[Flag], others: Sequence[Flag]) -> list[Flag]:
+    """Recordings may overlap, and an event stays with the one that had it first. All are on one clock."""
+
+    def is_among(flag: Flag, alerts: Sequence[Flag]) -> bool:
+        return any(is_same_event(flag, alert) for alert in alerts)
+
+    return [flag for flag in flags if is_among(flag, own) or not is_among(flag, others)]
+
+
+def _unlikeness(flag: Flag, other: Flag) -> tuple[bool, float, float]:
+    return flag.expression != other.expression, abs(flag.start - other.start), -overlap(flag.box, other.box)

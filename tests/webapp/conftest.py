@@ -83,11 +83,9 @@ def alert(recording):
 
 @pytest.fixture
 def run_jobs(db):
-    """Does what the workers would."""
-    from webapp.core.jobs.models import Lane
-    from webapp.core.jobs.running import claims, run
+    from tests.webapp.workers import run_jobs
 
-    return lambda: [run(claim) for claim in claims(Lane.values)]
+    return run_jobs
 
 
 @pytest.fixture

@@ -16,10 +16,11 @@ from emotions.media.base import Frame
 from emotions.media.copies import write_h264
 from emotions.media.files import open_media
 from tests.scripts import overshoot, scores_for
-from webapp.analysis import event_detection, opening, scheduling
+from webapp.analysis import opening, tasks
 from webapp.analysis.classifier import default_model
+from webapp.analysis.segments import subject_of
+from webapp.core.jobs.claims import Claim
 from webapp.core.jobs.models import Job
-from webapp.core.jobs.running import Claim
 from webapp.core.storage import scratch_file
 from webapp.footage import library
 from webapp.footage.sources.models import Source
@@ -102,14 +103,15 @@ def store_crowd(seconds=20, faces=10, turns=(FRIGHT, QUARREL), name="gate.mp4", 
 
 
 def claim_analysis(recording):
-    job = Job.objects.get(subject=scheduling.subject_of(recording.analysis_id))
+    job = Job.objects.get(subject=subject_of(recording.latest.pk))
     job.claim = uuid.uuid4()  # with no heartbeat yet, so that no sweep takes it from a slow machine
     job.save()
     return Claim(job)
 
 
 def analyse_as_scripted(claim, recording, seconds=20, faces=10, turns=(FRIGHT, QUARREL)):
-    opening.open_recording(claim, recording)
+    analysis = tasks.load(claim.work.arguments["analysis"])
+    opening.open_recording(claim, analysis)
     chunks = (scripted_chunk(start, min(start + 5, seconds), faces, turns) for start in range(0, seconds, 5))
-    event_detection.detect_events(claim, recording.analysis_id, chunks)
+    tasks.detect_events(claim, analysis, chunks)
     recording.refresh_from_db()

@@ -6,9 +6,9 @@ from django.conf import settings as configured
 
 from tests.footage import write_clip
 from tests.webapp.calls import API, get, listed
+from tests.webapp.workers import claim_watch
 from webapp.cameras import folders
-from webapp.core.jobs.models import Lane
-from webapp.core.jobs.running import claim_next
+from webapp.cameras.models import WatchedFolder
 from webapp.footage.sources.models import Source
 
 
@@ -23,11 +23,11 @@ class Watched:
     def __init__(self, api, path):
         self.api, self.path, self.now, self.source = api, path, 0, Source.objects.get().pk
         assert api.patch(f"{API}/sources/{self.source}/", {"watched_folder": str(path)}).status_code == 200
-        self.claim = claim_next([Lane.LIVE])
+        self.claim = claim_watch(WatchedFolder)
         self.restart()
 
     def restart(self):
-        self.scanner = folders.Scanner(self.claim, self.source)
+        self.scanner = folders.Scanner(self.claim)
 
     def monotonic(self):
         return self.now

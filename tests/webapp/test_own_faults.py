@@ -7,10 +7,9 @@ import pytest
 
 from tests.footage import encode, picture, write_clip
 from tests.webapp.calls import API, get, upload
+from tests.webapp.workers import claim_watch
 from webapp.cameras import folders
 from webapp.cameras.models import WatchedFolder
-from webapp.core.jobs import running
-from webapp.core.jobs.models import Lane
 from webapp.footage.sources.models import Source
 from webapp.lab import archives
 
@@ -50,7 +49,7 @@ def test_the_photo_call_answers_with_a_fault(api, photo, monkeypatch):
 def test_a_watched_folder_names_the_fault_and_takes_the_file_later(db, photo, settings, monkeypatch):
     settings.FOLDER_REST_SECONDS, source = 0, Source.objects.get()
     folders.set_path(source, str(photo.parent))
-    scanner = folders.Scanner(running.claim_next([Lane.LIVE]), source.pk)
+    scanner = folders.Scanner(claim_watch(WatchedFolder))
     with monkeypatch.context() as patch:
         break_(patch, "emotions.media.pictures.rgb_of", TypeError)
         scanner.scan()
@@ -67,7 +66,7 @@ def test_a_file_that_cannot_be_written_is_not_blamed_on_the_zip(tmp_path):
 
 
 def test_a_playback_copy_names_the_fault(api, run_jobs, tmp_path, monkeypatch):
-    break_(monkeypatch, "webapp.analysis.playback.write_h264", TypeError)
+    break_(monkeypatch, "webapp.analysis.tasks.write_h264", TypeError)
     recording = upload(api, encode(tmp_path / "clip.avi", [picture([])] * 3, "mpeg4"))["id"]
     run_jobs()
     run_jobs()

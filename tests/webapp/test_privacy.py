@@ -21,6 +21,7 @@ from webapp.footage.privacy import models
 from webapp.footage.recordings import orphans
 from webapp.footage.recordings.models import Recording
 from webapp.footage.sources.models import Source
+from webapp.footage.tasks import schedule_retention
 from webapp.notifications.models import Rule, Target
 
 
@@ -33,7 +34,7 @@ def committing(django_capture_on_commit_callbacks):
 def an_hour_passes(run_jobs, committing):
     def wait():
         orphans.remove()
-        retention.schedule()
+        schedule_retention()
         with committing():
             run_jobs()
 
@@ -117,7 +118,7 @@ def census():
 
 
 def test_deleting_says_first_what_goes_and_leaves_no_row_or_file(api, run_jobs, committing):
-    Rule.objects.create(target=Target.objects.create(name="Desk", kind="webhook"))  # no dispatcher runs here
+    Rule.objects.create(target=Target.objects.create(name="Desk", kind="webhook"))  # no worker runs here
     before = census()
     with committing():
         recording = store_crowd()

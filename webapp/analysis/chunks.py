@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import numpy as np
 from django.db.models import QuerySet
 
-from emotions import inference
 from emotions.events.flags import FlagSettings
 from emotions.events.timeline import TRACK_SECOND, summarise
 from emotions.events.zones import outside_zones
@@ -23,12 +22,6 @@ FOREVER = 1e12
 def summary_of(readings: Readings, info: MediaInfo, settings: FlagSettings) -> bytes:
     """Timelines and storyboards leave out the faces in ignored zones."""
     return SUMMARY_VERSION + summarise(outside_zones(readings, info, settings.ignored_zones)).tobytes()
-
-
-def content_of(seen: inference.Chunk, info: MediaInfo, settings: FlagSettings) -> dict[str, bytes]:
-    """The columns of a Chunk, from readings that have their final track numbers."""
-    summary = summary_of(seen.readings, info, settings)
-    return {"summary": summary, "samples": packed(seen.samples), "readings": seen.readings.to_bytes()}
 
 
 def packed(samples: np.ndarray) -> bytes:

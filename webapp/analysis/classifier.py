@@ -8,7 +8,7 @@ from emotions.errors import InputError
 from webapp.analysis.assignments import assigned_to
 from webapp.analysis.models import ModelUse, ModelVersion
 from webapp.core.storage import local_path
-from webapp.footage.recordings.models import Recording
+from webapp.footage.recordings.models import Analysis, Recording
 
 
 @cache
@@ -34,7 +34,11 @@ def model_of_source(source: int) -> Model:
     return load(assigned_to(source))
 
 
+def model_of_analysis(analysis: Analysis) -> Model:
+    """That of its source when this was first asked, so that all segments agree."""
+    first_use = {"model": assigned_to(analysis.recording.source_id)}
+    return load(ModelUse.objects.get_or_create(analysis=analysis, defaults=first_use)[0].model)
+
+
 def model_of(recording: Recording) -> Model:
-    """That of its source when this was first asked for its present analysis, so that all segments agree."""
-    first_use = {"model": assigned_to(recording.source_id)}
-    return load(ModelUse.objects.get_or_create(analysis_id=recording.analysis_id, defaults=first_use)[0].model)
+    return model_of_analysis(recording.current)

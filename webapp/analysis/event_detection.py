@@ -1,90 +1,77 @@
-"""From what was seen to stored readings, flags and a storyboard, announced as they come."""
+"""Running the engine's pipeline for a job, and storing its results as they come."""
 
 import time
-from collections.abc import Iterable, Sequence
-from dataclasses import asdict
+from collections.abc import Iterable
 
-from emotions.events.flags import Flag, FlagSettings
+from emotions.events.flags import FlagSettings
 from emotions.inference import Chunk
 from emotions.pipeline import Pipeline
-from webapp.analysis import chunks as stored_chunks
-from webapp.analysis import flagging, scheduling, signals, strips
-from webapp.analysis.classifier import model_of
+from webapp.analysis import chunks, overview, results
+from webapp.analysis.classifier import model_of_analysis
+from webapp.analysis.replaying import replayed
 from webapp.analysis.stored_coverage import to_stored
-from webapp.core.jobs.running import Claim
+from webapp.core.jobs.claims import Claim
 from webapp.footage import announce
-from webapp.footage.recordings.models import Analysis, Recording, Status
-from webapp.footage.sources.models import Source
+from webapp.footage.recordings.models import Analysis
 
 OVERVIEW_SECONDS = 1.0
 OVERVIEW_SHARE = 0.05  # of the time, at most, goes into overviews, whose cost grows with the recording
 
 
-def detect_events(claim: Claim, analysis: int, chunks: Iterable[Chunk]) -> None:
-    recording = Recording.objects.select_related("analysis").get(analysis=analysis)
-    row = Analysis.objects.filter(pk=analysis)
+def detect(claim: Claim, analysis: Analysis, seen: Iterable[Chunk]) -> Pipeline:
+    recording = analysis.recording
     with claim.writing():
-        settings = adopt_settings(recording)
-        discard_earlier_attempt(recording)
-    pipeline = Pipeline(recording.media_info(), model_of(recording), settings)
-    overview_due = 0.0
+        settings = results.adopt_settings(analysis)
+        results.start_afresh(analysis)
+    pipeline, overview_due = Pipeline(recording.media_info(), model_of_analysis(analysis), settings), 0.0
 
-    for chunk in chunks:
-        update = pipeline.update(chunk)
-        until = recording.current.analysed_until = pipeline.media.duration
-        progress = min(until / recording.duration, 0.99) if recording.duration else 0
-        content = stored_chunks.content_of(update.chunk, pipeline.media, settings)
+    for update in map(pipeline.update, seen):
         with claim.writing():
-            stored = recording.current.chunks.create(start=chunk.start, end=chunk.end, **content)
-            row.update(progress=progress, analysed_until=until, coverage=to_stored(pipeline.coverage))
-            announce.readings_added(recording, [stored])
-            store_flags(recording, update.flags)
-            announce.recording_changed(recording)
-        if (began := time.monotonic()) >= overview_due:
-            store_overview(claim, recording)
+            results.add_readings(analysis, update.chunk, settings)
+            results.add_flags(analysis, update.flags)
+            results.advance(analysis, pipeline.media.duration, recording.duration, pipeline.coverage)
+        if analysis.is_shown and (began := time.monotonic()) >= overview_due:
+            overview.store(claim, recording)
             overview_due = began + max(OVERVIEW_SECONDS, (time.monotonic() - began) / OVERVIEW_SHARE)
-
-    closed = pipeline.finish()
-    with claim.writing():
-        store_flags(recording, closed)
-        flagging.forget_unraised(recording)
-        recording.duration, recording.truncated = pipeline.media.duration, pipeline.media.truncated
-        recording.save(update_fields=["duration", "truncated"])
-    store_overview(claim, recording)
-    with claim.finishing():
-        row.update(progress=1)
-        scheduling.end(recording, Status.DONE)
+    return pipeline
 
 
-def store_flags(recording: Recording, flags: Sequence[Flag]) -> None:
-    flagging.announce_changes(recording, flagging.store(recording, flagging.without_repeats(recording, flags)))
+def conclude(analysis: Analysis, pipeline: Pipeline) -> None:
+    """In a transaction. An analysis that was not shown takes the old one's place, with all its flags at once."""
+    recording = analysis.recording
+    results.add_flags(analysis, pipeline.finish())
+    recording.duration, recording.truncated = pipeline.media.duration, pipeline.media.truncated
+    recording.save(update_fields=["duration", "truncated"])
+    if not analysis.is_shown:
+        results.show(analysis)
+        results.replace_flags(recording, pipeline.flags, "analysed again")
 
 
-def present_settings(recording: Recording) -> FlagSettings:
-    """Those of its source, which cannot change before the transaction ends."""
-    source = Recording.objects.values_list("source", flat=True).get(pk=recording.pk)
-    return Source.objects.select_for_update(no_key=True).get(pk=source).flag_settings()
+def detect_again(claim: Claim, analysis: Analysis) -> None:
+    """From the stored readings, until the results are those of the source's present settings."""
+    recording, settings = analysis.recording, analysis.recording.source.flag_settings()
+    while True:
+        summarise(claim, analysis, settings)
+        pipeline = replayed(recording, settings)
+        with claim.writing():
+            results.update(analysis, coverage=to_stored(pipeline.coverage))
+            if not analysis.by_earlier_method:
+                results.replace_flags(recording, pipeline.flags, "flagged under its source's settings")
+        overview.store(claim, recording)
+        with claim.writing():
+            used, settings = settings, results.present_settings(recording)
+            if used == settings:
+                results.adopt_settings(analysis)
+                announce.recording_changed(recording)
+                announce.source_changed(recording.source_id)
+                return
+        recording.refresh_from_db(fields=["source"])
 
 
-def adopt_settings(recording: Recording) -> FlagSettings:
-    settings = present_settings(recording)
-    # The column says what the flags were raised with, and those of an earlier method are not raised again.
-    adopted = {} if recording.current.by_earlier_method else {"settings": asdict(settings)}
-    Analysis.objects.filter(pk=recording.analysis_id).update(**adopted, outdated=False)
-    return settings
-
-
-def discard_earlier_attempt(recording: Recording) -> None:
-    """Event detection is cheap, so after a crash it starts again. Its flags find their rows, and so keep their ids."""
-    if recording.current.chunks.all().delete()[0]:
-        recording.flags.update(current=False)
-        announce.results_reset(recording)
-
-
-def store_overview(claim: Claim, recording: Recording) -> None:
-    """The strip that the library shows, and what higher floors make of the whole, such as the storyboard."""
-    seconds = stored_chunks.summaries(recording.current)
-    strip = strips.strip(recording, seconds)
-    with claim.writing():
-        Analysis.objects.filter(pk=recording.analysis_id).update(strip=strip)
-    signals.overview_due.send(Recording, claim=claim, recording=recording, seconds=seconds)
+def summarise(claim: Claim, analysis: Analysis, settings: FlagSettings) -> None:
+    for chunk in claim.through(chunks.in_order(analysis)):
+        summary = chunks.summary_of(chunks.readings_of(chunk), analysis.recording.media_info(), settings)
+        if summary != bytes(chunk.summary):
+            with claim.writing():
+                chunk.summary = summary
+                chunk.save(update_fields=["summary"])

@@ -1,31 +1,32 @@
-"""Storing the engine's flags. When an event is raised again, it gets its old row back, and so its verdicts."""
+"""Flags as rows. An event that is raised again gets its old row back, and so its id and its verdicts."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import timedelta
 
 from emotions.events import flags as engine
+from emotions.events import repeats
 from webapp.analysis import signals
-from webapp.analysis.boxes import overlap
 from webapp.analysis.models import Flag
 from webapp.footage import announce
 from webapp.footage.recordings.models import Recording
 
 SAME_NAME = ("number", "kind", "start", "end", "raised_at", "expression", "strength", "sentence", "tracks")
 STORED = (*SAME_NAME, "box", "evidence", "alert", "ongoing", "current")
-SAME_PLACE = 0.5
-LONGEST_KEPT = timedelta(minutes=6)
+LONGEST_KEPT = timedelta(days=1)
 
 
 def store(recording: Recording, flags: Sequence[engine.Flag]) -> list[Flag]:
     """Store new and changed flags, tell of those that are news, and return their rows."""
     if not flags:
         return []
-    rows = recording.flags.defer("evidence")
     numbers = [flag.number for flag in flags]
-    known = {row.number: row for row in rows.filter(current=True, number__range=(min(numbers), max(numbers)))}
+    present = recording.flags.filter(current=True, number__range=(min(numbers), max(numbers))).defer("evidence")
+    known = {row.number: row for row in present}
     span = {"start__lte": max(flag.end for flag in flags), "end__gte": min(flag.start for flag in flags)}
-    known |= pair_up([flag for flag in flags if flag.number not in known], list(rows.filter(current=False, **span)))
+    earlier = list(recording.flags.filter(current=False, **span))
+    pairs = repeats.pair_up([flag for flag in flags if flag.number not in known], list(map(for_engine, earlier)))
+    known |= {number: earlier[place] for number, place in pairs.items()}
 
     stored = [known.get(flag.number) or Flag(recording=recording) for flag in flags]
     risen = [row for row, flag in zip(stored, flags, strict=True) if not row.pk or flag.strength > row.strength]
@@ -44,58 +45,18 @@ def announce_changes(recording: Recording, flags: Sequence[Flag]) -> None:
     announce.to_workspace(recording, *({"type": "flag", "id": flag.pk} for flag in flags if flag.alert))
 
 
-def without_repeats(recording: Recording, flags: Sequence[engine.Flag]) -> Sequence[engine.Flag]:
-    """The margins of a kept recording may show a neighbour's event. That stays with the recording that has it."""
-    start = recording.started_at
-    if not (recording.kept_live and start and any(flag.is_alert for flag in flags)):
+def own_among(recording: Recording, flags: Sequence[engine.Flag]) -> Sequence[engine.Flag]:
+    """The margins of a kept recording may show the alerts of those beside it."""
+    if not (recording.kept_live and (start := recording.started_at)):
         return flags
-    near = (start - LONGEST_KEPT, start + LONGEST_KEPT)
+    near = (start - LONGEST_KEPT, start + timedelta(seconds=recording.duration))
     kept = Recording.objects.filter(source=recording.source_id, kept_live=True, started_at__range=near)
-    offsets = {pk: (other - start).total_seconds() for pk, other in kept.values_list("pk", "started_at")}
-    rows = list(Flag.objects.filter(recording__in=offsets, alert=True).defer("evidence"))
-    for row in rows:
-        row.start, row.end = (t + offsets[row.recording_id] for t in (row.start, row.end))
-
-    def is_ours(flag: engine.Flag) -> bool:
-        holders = {row.recording_id for row in rows if is_same_event(flag, row)}
-        return not holders or recording.pk in holders
-
-    return list(filter(is_ours, flags))
-
-
-def pair_up(flags: Sequence[engine.Flag], earlier: Sequence[Flag]) -> dict[int, Flag]:
-    """For the number of each flag, the earlier row that shows the same event, if there is one. No row is used twice."""
-    pairs = []
-    waiting, under_way = sorted(earlier, key=lambda row: -row.start), list[Flag]()
-    for flag in sorted(flags, key=lambda flag: flag.start):
-        while waiting and waiting[-1].start <= flag.end:
-            under_way.append(waiting.pop())
-        under_way = [row for row in under_way if row.end >= flag.start]
-        pairs += [(unlikeness(flag, row), flag.number, row) for row in under_way if is_same_event(flag, row)]
-
-    paired: dict[int, Flag] = {}
-    taken = set()
-    for _, number, row in sorted(pairs, key=lambda pair: pair[:2]):
-        if number not in paired and row.pk not in taken:
-            paired[number] = row
-            taken.add(row.pk)
-    return paired
-
-
-def is_same_event(flag: engine.Flag, row: Flag) -> bool:
-    # One event gives one alert, whose kind may depend on the settings; a person can have a note of each kind.
-    same_sort = flag.is_alert == row.alert and (row.alert or flag.kind == row.kind)
-    same_time = flag.start <= row.end and row.start <= flag.end
-    return same_sort and same_time and overlap(flag.box, row.box) >= SAME_PLACE
-
-
-def unlikeness(flag: engine.Flag, row: Flag) -> tuple[bool, float, float]:
-    return flag.expression != row.expression, abs(flag.start - row.start), -overlap(flag.box, row.box)
-
-
-def forget_unraised(recording: Recording) -> None:
-    """Delete the flags that were not raised again, except those that somebody has judged."""
-    recording.flags.filter(current=False, verdict=None).delete()
+    own, others = list[engine.Flag](), list[engine.Flag]()
+    for row in Flag.objects.filter(recording__in=kept, alert=True).select_related("recording"):
+        offset = (row.recording.started_at - start).total_seconds()  # type: ignore[operator]
+        alert = replace(for_engine(row), start=row.start + offset, end=row.end + offset)
+        (own if row.recording_id == recording.pk else others).append(alert)
+    return repeats.without_repeats(flags, own, others)
 
 
 def for_engine(row: Flag) -> engine.Flag:

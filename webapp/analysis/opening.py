@@ -1,42 +1,30 @@
-"""The first job of every analysis: it opens the file, then analyses a short one itself or splits a long one."""
+"""Opening a recording for its analysis, and storing what the file says about itself."""
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.utils import timezone
 
 from emotions.errors import InputError
-from emotions.inference import see, segments
 from emotions.media.base import Media
 from emotions.media.files import open_media
-from webapp.analysis import event_detection, scheduling
-from webapp.analysis.batches import in_batches
-from webapp.analysis.classifier import model_of
-from webapp.core.jobs.running import Claim
+from webapp.analysis.classifier import model_of_analysis
+from webapp.core.jobs.claims import Claim
 from webapp.core.storage import local_path
 from webapp.footage import announce, thumbnails
 from webapp.footage.media import open_footage
 from webapp.footage.recordings.models import PLAUSIBLE_YEARS, Analysis, Original, Playback, Recording, Status
 
 
-def analyse(claim: Claim, analysis: int) -> None:
-    recording = Recording.objects.get(analysis=analysis)
-    media = open_recording(claim, recording)
-    if scheduling.is_quick(recording):
-        event_detection.detect_events(claim, analysis, in_batches(claim.through(see(media, model_of(recording)))))
-        return
-    starts = [start for start, _ in segments(media.info)] if media.info.seekable else [0.0]
-    with claim.finishing():
-        scheduling.split(recording, starts)
-
-
-def open_recording(claim: Claim, recording: Recording) -> Media:
+def open_recording(claim: Claim, analysis: Analysis) -> Media:
+    recording = analysis.recording
     leave_out_unreadable_photos(claim, recording)
-    media, model = open_footage(recording), model_of(recording)
+    media, model = open_footage(recording), model_of_analysis(analysis)
     thumbnail = None if recording.thumbnail else thumbnails.thumbnail(next(media.frames_at([0.0])))
     with claim.writing():
-        describe(recording, media, thumbnail)
-        running = {"status": Status.RUNNING, "model_name": model.name, "labels": model.labels}
-        Analysis.objects.filter(pk=recording.analysis_id).update(**running)
+        if analysis.is_shown:
+            describe(recording, media, thumbnail)
+        analysis.status, analysis.model_name, analysis.labels = Status.RUNNING, model.name, list(model.labels)
+        analysis.save(update_fields=["status", "model_name", "labels"])
         announce.recording_changed(recording)
     return media
 
@@ -58,7 +46,6 @@ def leave_out_unreadable_photos(claim: Claim, recording: Recording) -> None:
 
 
 def describe(recording: Recording, media: Media, thumbnail: bytes | None) -> None:
-    """Store what the file says about itself."""
     info, row = media.info, Recording.objects.filter(pk=recording.pk)
     facts = {name: getattr(info, name) for name in ("kind", "width", "height", "duration", "truncated")}
     facts["photo_times"] = list(getattr(media, "times", []))
@@ -70,4 +57,4 @@ def describe(recording: Recording, media: Media, thumbnail: bytes | None) -> Non
         clock = timezone.make_aware(info.started_at) if timezone.is_naive(info.started_at) else info.started_at
         row.filter(started_at=None).update(started_at=clock)
     row.update(**facts)
-    recording.refresh_from_db()
+    recording.refresh_from_db(fields=[*facts, "started_at"])

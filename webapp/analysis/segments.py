@@ -1,4 +1,4 @@
-"""A long recording: any workers see its segments, in any order, and one job joins what they saw."""
+"""A long recording: any workers run inference on its segments, in any order, and one job joins what they saw."""
 
 import math
 import time
@@ -8,38 +8,34 @@ from django.db.models import Max
 
 from emotions.inference import SEGMENT_SECONDS, Chunk, see
 from emotions.readings import FrameReadings
-from webapp.analysis import event_detection
 from webapp.analysis.batches import in_batches
 from webapp.analysis.chunks import packed, samples_of
-from webapp.analysis.classifier import model_of
-from webapp.analysis.scheduling import subject_of
+from webapp.analysis.classifier import model_of_analysis
+from webapp.core.jobs.claims import Claim
 from webapp.core.jobs.models import Job
-from webapp.core.jobs.running import Claim
 from webapp.footage.media import open_footage
-from webapp.footage.recordings.models import Recording, Sighting
+from webapp.footage.recordings.models import Analysis, Sighting
 
 POLL_SECONDS = 0.1
 
 
-def see_one(claim: Claim, analysis: int, segment: int, start: float, end: float | None) -> None:
-    recording = Recording.objects.get(analysis=analysis)
-    media = open_footage(recording)
+def subject_of(analysis: int, part: int | str = "") -> str:
+    return f"analysis:{analysis}:{part}"
+
+
+def infer(claim: Claim, analysis: Analysis, segment: int, start: float, end: float | None) -> None:
+    media = open_footage(analysis.recording)
     stored = Sighting.objects.filter(analysis=analysis, segment=segment)
     # An earlier attempt may have got some way. Inference gives the same chunks again from the last checkpoint on.
     seen_until = stored.aggregate(end=Max("end"))["end"]
     if seen_until is not None:
         start = max(start, seen_until // SEGMENT_SECONDS * SEGMENT_SECONDS)
-    chunks = claim.through(see(media, model_of(recording), start, math.inf if end is None else end))
+    chunks = claim.through(see(media, model_of_analysis(analysis), start, math.inf if end is None else end))
     for batch in in_batches(chunk for chunk in chunks if seen_until is None or chunk.end > seen_until):
         span = {"start": batch.start, "end": batch.end, "truncated": batch.truncated}
         content = {"readings": batch.readings.to_bytes(), "samples": packed(batch.samples)}
         with claim.writing():
-            Sighting.objects.create(analysis_id=analysis, segment=segment, **span, **content)
-
-
-def join(claim: Claim, analysis: int, count: int) -> None:
-    chunks = (chunk for segment in range(count) for chunk in follow(claim, analysis, segment))
-    event_detection.detect_events(claim, analysis, chunks)
+            Sighting.objects.create(analysis=analysis, segment=segment, **span, **content)
 
 
 def follow(claim: Claim, analysis: int, segment: int) -> Iterator[Chunk]:

@@ -7,8 +7,8 @@ from contextlib import suppress
 
 from django.db import close_old_connections
 
+from webapp.core.jobs.claims import ClaimLost
 from webapp.core.jobs.progress import note_progress
-from webapp.core.jobs.running import ClaimLost
 from webapp.core.outages import is_outage
 
 PAUSE_SECONDS = 3.0
@@ -29,7 +29,7 @@ class BackOff:
         except Exception as error:
             if not is_outage(error):
                 raise
-            log.warning("A live watch goes on, and stores its alerts when this outage has ended: %s", error)
+            log.warning("A live watch goes on through an outage: %s", error)
             close_old_connections()
             self._next_try = time.monotonic() + PAUSE_SECONDS
             return False

@@ -4,52 +4,48 @@ import logging
 import time
 from collections import deque
 from contextlib import closing
-from datetime import timedelta
 from functools import partial
 from itertools import chain
 from typing import Any
 from urllib.parse import urlsplit
 
-import cv2
 from django.conf import settings
-from django.db import close_old_connections
+from django.db import close_old_connections, transaction
 from django.utils import timezone
 
 from emotions.errors import Fault, InputError
 from emotions.inference import SAMPLE_RATE
-from emotions.media.packets import resized
-from emotions.media.streams import LiveFrame, Stream
+from emotions.media.streams import LiveFrame, Pace, Stream
 from webapp.analysis.classifier import model_of_source
 from webapp.analysis.stored_coverage import to_stored
-from webapp.cameras import leases
+from webapp.cameras import wall
+from webapp.cameras.back_off import BackOff
 from webapp.cameras.clips import Origin
 from webapp.cameras.models import Camera, CameraState
 from webapp.cameras.watch import Watch
-from webapp.core.jobs.running import Claim, ClaimLost
+from webapp.core.jobs.claims import Claim, ClaimLost
 from webapp.footage import announce, signals
 from webapp.footage.sources.models import Source
 
 LONGEST_PAUSE = 5.0  # seconds between attempts to connect
 LOOK_SECONDS = 1.0  # between looks at the source's settings
-REPORT_SECONDS = 2.0  # while nobody has the wall open
+REPORT_SECONDS = 2.0  # between reports of its health, and between pictures while nobody has the wall open
 PROMPT_SECONDS = 0.1  # a frame that took longer is not shown on the wall, so that the time goes into reading
 LATELY = 10.0  # seconds
 BEHIND_FROM = 10  # frames dropped lately
-WALL_WIDTH = 960
 
 log = logging.getLogger(__name__)
 
 
 def set_address(source: Source, url: str) -> None:
     """Start, restart or, with no address, stop watching."""
-    cameras = Camera.objects.filter(source=source)
-    if url == (cameras.values_list("url", flat=True).first() or ""):
+    before = Camera.objects.filter(source=source).first()
+    if url == (before.url if before else ""):
         return
-    leases.stop(leases.CAMERA, source.pk)
-    cameras.delete()
-    if url:
-        Camera.objects.create(source=source, url=url)
-        leases.start(leases.CAMERA, source.pk)
+    Camera.objects.filter(source=source).delete()
+    transaction.on_commit(partial(wall.clear, source.pk), robust=True)
+    if url:  # those who were told that it is silent are owed word of its return
+        Camera.objects.create(source=source, url=url, silent=bool(before and before.silent))
 
 
 def origin_of(source: Source, by: str) -> Origin:
@@ -58,13 +54,6 @@ def origin_of(source: Source, by: str) -> Origin:
 
 def stream_at(url: str) -> Stream:
     return Stream(url, check_certificate=urlsplit(url).hostname not in settings.CAMERA_UNCHECKED_HOSTS)
-
-
-def wall_picture(frame: LiveFrame) -> bytes:
-    height, width = frame.rgb.shape[:2]
-    shrink = min(WALL_WIDTH / width, 1)
-    rgb = resized(frame.rgb, (round(width * shrink), max(round(height * shrink), 1)))
-    return cv2.imencode(".jpg", cv2.cvtColor(rgb, cv2.COLOR_RGB2BGR), (cv2.IMWRITE_JPEG_QUALITY, 75))[1].tobytes()
 
 
 class Health:
@@ -89,10 +78,12 @@ class Health:
 
 
 class Watcher:
-    def __init__(self, claim: Claim, source: int) -> None:
-        self._claim, self._row = claim, Camera.objects.filter(pk=source)
+    def __init__(self, claim: Claim) -> None:
+        self._claim, self._wall_back_off = claim, BackOff()
         self._look()
-        self._pause = 0.0
+        self._pause, self._is_wanted = 0.0, False
+        unseen = timezone.now() - (self._camera.last_frame_at or self._camera.created_at)
+        self._last_frame = time.monotonic() - max(unseen.total_seconds(), 0)  # on a clock that nobody can set back
 
     def run(self) -> None:
         while True:
@@ -113,73 +104,71 @@ class Watcher:
 
     def _look(self) -> None:
         self._claim.note_progress()
-        camera = self._row.select_related("source").defer("scene", "picture").first()
-        if camera is None:
+        if not (camera := self._claim.row().select_related("source").first()):
             raise ClaimLost
-        self._camera = camera
+        self._camera: Camera = camera
 
     def _look_at_settings(self) -> None:
         self._look()
-        self._origin, self._looked_at = origin_of(self._camera.source, "camera"), time.monotonic()
+        self._origin = origin_of(self._camera.source, "camera")
 
     def _follow_stream(self) -> None:
         """Returns when the source gets another model."""
-        stream, health, report_due = stream_at(self._camera.url), Health(), 0.0
+        stream, health = stream_at(self._camera.url), Health()
+        looks, reports = Pace(1 / LOOK_SECONDS), Pace(1 / REPORT_SECONDS)
         with closing(stream.frames(SAMPLE_RATE)) as frames:
             first = next(frames)
             with closing(Watch(self._origin, first, self._claim.writing)) as watch:
-                for frame in chain([first], frames):
-                    self._claim.note_progress()
-                    is_due = time.monotonic() - self._looked_at >= LOOK_SECONDS
-                    if is_due and watch.back_off.attempt(self._look_at_settings):
+                for frame in self._claim.through(chain([first], frames)):
+                    now = self._last_frame = time.monotonic()
+                    if looks.takes(now) and watch.back_off.attempt(self._look_at_settings):
                         if self._origin.model is not watch.origin.model:
                             return
                         watch.adopt(self._origin)
                     if not watch.take(frame):
                         continue
                     health.note(stream.dropped + watch.dropped)
-                    has_time = time.monotonic() - frame.arrived < PROMPT_SECONDS
-                    if time.monotonic() >= report_due or (has_time and timezone.now() < self._camera.wanted_until):
-                        report_due = time.monotonic() + REPORT_SECONDS
-                        watch.back_off.attempt(partial(self._report_frame, frame, watch, health))
+                    is_report_due = reports.takes(now)
+                    if is_report_due or (self._is_wanted and time.monotonic() - frame.arrived < PROMPT_SECONDS):
+                        self._wall_back_off.attempt(partial(self._show, frame, watch))
+                    if is_report_due:
+                        watch.back_off.attempt(partial(self._report_frame, watch, health))
                     if frame.t > LONGEST_PAUSE:
                         self._pause = 0
 
-    def _report_frame(self, frame: LiveFrame, watch: Watch, health: Health) -> None:
-        seen = {"scene": watch.scene(), "picture": wall_picture(frame), "last_frame_at": timezone.now()}
-        self._report(**health.figures(), **seen, coverage=to_stored(watch.coverage()), error="", silent=False)
+    def _show(self, frame: LiveFrame, watch: Watch) -> None:
+        wall.show(self._camera.pk, wall.Moment(watch.scene(), wall.picture_of(frame)))
+        self._is_wanted = wall.is_wanted(self._camera.pk)
+
+    def _report_frame(self, watch: Watch, health: Health) -> None:
+        seen = {"last_frame_at": timezone.now(), "coverage": to_stored(watch.coverage())}
+        self._report(**health.figures(), **seen, error="", silent=False)
 
     def _report_offline(self, cause: str) -> None:
         self._look()
-        camera = self._camera
-        lasted = timezone.now() - (camera.last_frame_at or camera.created_at)
-        silent = camera.silent or lasted >= timedelta(seconds=settings.CAMERA_SILENCE_SECONDS)
-        self._report(reported_state=CameraState.OFFLINE, error=cause, silent=silent, rate=0, scene=None, picture=None)
+        silent = self._camera.silent or time.monotonic() - self._last_frame >= settings.CAMERA_SILENCE_SECONDS
+        self._report(reported_state=CameraState.OFFLINE, error=cause, silent=silent, rate=0)
+        self._wall_back_off.attempt(partial(wall.clear, self._camera.pk))
 
     def _report(self, **facts: Any) -> None:
         camera = self._camera
-        before = camera.state, camera.error, camera.silent
-        facts["reported_at"] = timezone.now()
-        for name, value in facts.items():
-            setattr(camera, name, value)
+        changed = {name for name, value in facts.items() if getattr(camera, name) != value}
+        if not changed:
+            return
         with self._claim.writing():
-            self._row.update(**facts)
-            if before != (camera.state, camera.error, camera.silent):
+            self._claim.row().update(**facts)
+            if changed & {"reported_state", "error", "silent"}:
                 announce.source_changed(camera.pk)
-            if camera.silent and not before[2]:
+            if "silent" in changed and facts["silent"]:
                 since = camera.last_frame_at or camera.created_at
-                signals.camera_fell_silent.send(Source, source=camera.source, since=since, cause=camera.error)
-            elif before[2] and not camera.silent:
+                signals.camera_fell_silent.send(Source, source=camera.source, since=since, cause=facts["error"])
+            elif "silent" in changed:
                 signals.camera_came_back.send(Source, source=camera.source)
+        vars(camera).update(facts)
 
 
-def watch(claim: Claim, source: int) -> None:
-    Watcher(claim, source).run()
-
-
-def start_again(cause: Exception, source: int) -> None:
-    """A camera is never given up."""
-    leases.start(leases.CAMERA, source)
+def watch(claim: Claim) -> None:
+    Watcher(claim).run()
 
 
 def first_frame(url: str) -> LiveFrame:

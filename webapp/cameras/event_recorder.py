@@ -1,6 +1,5 @@
 """Holds the last seconds of a live picture in a pre-roll buffer, and stores those around each alert."""
 
-import logging
 import time
 from collections import deque
 from collections.abc import Sequence
@@ -15,13 +14,11 @@ from emotions.inference import Chunk
 from emotions.media.packets import Packet
 from emotions.media.streams import LiveFrame
 from webapp.cameras.back_off import BackOff
-from webapp.cameras.clips import JOINING_SECONDS, MARGIN, Clip, Moment, Origin, Writing, lead_in, standing_alone
+from webapp.cameras.clips import JOINING_SECONDS, MARGIN, Clip, Cover, Moment, Origin, Writing, lead_in, standing_alone
+from webapp.footage.thumbnails import thumbnail
 
 PRE_ROLL_SECONDS = MARGIN + 10  # an alert is raised some seconds after it starts
 SAVE_SECONDS = 2.0
-MOST_UNSAVED_CLIPS = 10
-
-log = logging.getLogger(__name__)
 
 
 class EventRecorder:
@@ -46,14 +43,18 @@ class EventRecorder:
         if alerts:
             self._clip_for(origin, alerts, frame)
         for clip in self._clips.copy():
-            if alerts or clip.is_whole or moment.t - clip.saved_until >= SAVE_SECONDS:
+            if alerts or (clip.is_whole and clip.video.is_idle()) or moment.t - clip.written_until >= SAVE_SECONDS:
+                clip.write_video(moment.t)
                 self._back_off.attempt(partial(self._save, clip, self._writing))
 
     def close(self) -> None:
         """What was kept so far is stored, even by one who has just lost the camera."""
         while self._clips:
-            self._clips[0].is_whole = True
-            self._back_off.insist(partial(self._save, self._clips[0], nullcontext))
+            for clip in self._clips.copy():
+                clip.is_whole = True
+                clip.write_video(clip.written_until)
+                clip.video.is_idle(within=SAVE_SECONDS)
+                self._back_off.insist(partial(self._save, clip, nullcontext))
 
     def _clip_for(self, origin: Origin, alerts: list[Flag], frame: LiveFrame) -> None:
         if self._clips and not self._clips[-1].is_whole and frame.t - self._clips[-1].zero <= JOINING_SECONDS:
@@ -64,10 +65,8 @@ class EventRecorder:
         first = max(sum(moment.t <= start for moment in moments) - 1, 0)
         notes = [note for note in self._notes if note.end >= moments[first].t]
         kept = standing_alone(lead_in(self._lead_in, moments[:first]), moments[first:])
-        self._clips.append(Clip(origin, frame, kept, [*notes, *alerts]))
-        if len(self._clips) > MOST_UNSAVED_CLIPS:
-            lost = self._clips.pop(0).flags
-            log.error("The outage has lasted too long to keep this: %s", [f.sentence for f in lost if f.is_alert])
+        height, width = frame.rgb.shape[:2]
+        self._clips.append(Clip(origin, Cover(width, height, thumbnail(frame)), kept, [*notes, *alerts]))
 
     def _save(self, clip: Clip, writing: Writing) -> None:
         place = self._clips.index(clip)

@@ -13,9 +13,8 @@ from django.utils import timezone
 from emotions.errors import Fault, InputError
 from emotions.media.files import open_media
 from emotions.media.folders import files_under
-from webapp.cameras import leases
 from webapp.cameras.models import SeenFile, WatchedFolder
-from webapp.core.jobs.running import Claim, ClaimLost
+from webapp.core.jobs.claims import Claim, ClaimLost
 from webapp.core.outages import is_outage
 from webapp.core.storage import BLOCK_BYTES, NoRoom, require_room_for, scratch_file
 from webapp.footage import announce, library
@@ -49,11 +48,9 @@ def set_path(source: Source, path: str) -> None:
     folders = WatchedFolder.objects.filter(source=source)
     if path == (folders.values_list("path", flat=True).first() or ""):
         return
-    leases.stop(leases.FOLDER, source.pk)
     folders.delete()
     if path:
         WatchedFolder.objects.create(source=source, path=path)
-        leases.start(leases.FOLDER, source.pk)
 
 
 def mark_of(path: Path) -> str | None:
@@ -68,10 +65,9 @@ def mark_of(path: Path) -> str | None:
 
 
 class Scanner:
-    def __init__(self, claim: Claim, source: int) -> None:
-        self._claim, self._row = claim, WatchedFolder.objects.filter(pk=source)
-        self._source = source
-        self._seen = set(SeenFile.objects.filter(source=source).values_list("mark", flat=True))
+    def __init__(self, claim: Claim) -> None:
+        self._claim, self._row, self._source = claim, claim.row(), claim.work.pk
+        self._seen = set(SeenFile.objects.filter(source=self._source).values_list("mark", flat=True))
         self._unchanged_since: dict[str, float] = {}
         self._doubtful: set[str] = set()
 
@@ -160,14 +156,10 @@ def name_of(path: Path, folder: Path) -> str:
     return os.fsencode(path.relative_to(folder)).decode(errors="replace")[-255:]
 
 
-def watch(claim: Claim, source: int) -> None:
-    scanner = Scanner(claim, source)
+def watch(claim: Claim) -> None:
+    scanner = Scanner(claim)
     while True:
         due = time.monotonic() + max(SCAN_SECONDS, scanner.scan() / SCAN_SHARE)
         while time.monotonic() < due:
             time.sleep(SCAN_SECONDS / 2)
             claim.note_progress()
-
-
-def start_again(cause: Exception, source: int) -> None:
-    leases.start(leases.FOLDER, source)

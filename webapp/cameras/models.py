@@ -3,6 +3,7 @@ from datetime import timedelta
 from django.db import models
 from django.utils import timezone
 
+from webapp.core.jobs.models import Claimable
 from webapp.footage.sources.models import Source
 
 UNWATCHED_AFTER = timedelta(seconds=30)
@@ -16,7 +17,7 @@ class CameraState(models.TextChoices):
     UNWATCHED = "unwatched"
 
 
-class Camera(models.Model):
+class Camera(Claimable):
     """A source's stream, and what its worker last said about it."""
 
     SOURCE_PATH = "source"
@@ -24,9 +25,7 @@ class Camera(models.Model):
     source = models.OneToOneField(Source, models.CASCADE, primary_key=True, related_name="camera")
     url = models.TextField(help_text="It may hold a password.")
     created_at = models.DateTimeField(default=timezone.now)
-    wanted_until = models.DateTimeField(default=timezone.now, help_text="Someone has the live wall open.")
 
-    reported_at = models.DateTimeField(default=timezone.now)
     reported_state = models.CharField(max_length=16, choices=CameraState, default=CameraState.CONNECTING)
     error = models.TextField(blank=True, help_text="Why it is offline.")
     rate = models.FloatField(default=0, help_text="Frames read for faces in a second, lately.")
@@ -35,10 +34,6 @@ class Camera(models.Model):
     silent = models.BooleanField(default=False, help_text="It has been offline long enough to raise an alert.")
     coverage = models.JSONField(null=True, help_text="Since it last connected, or the settings changed.")
 
-    # The latest moment, overwritten by the next. Through these the web server sees what the worker does.
-    scene = models.JSONField(null=True)
-    picture = models.BinaryField(null=True)
-
     source_id: int
 
     def __str__(self) -> str:
@@ -46,10 +41,15 @@ class Camera(models.Model):
 
     @property
     def state(self) -> str:
-        return CameraState.UNWATCHED if timezone.now() - self.reported_at > UNWATCHED_AFTER else self.reported_state
+        """What its worker said, unless that has fallen silent."""
+        is_seen = self.reported_state in (CameraState.LIVE, CameraState.BEHIND)
+        heard_at = self.last_frame_at if is_seen else self.heartbeat or self.created_at
+        return (
+            self.reported_state if heard_at and timezone.now() - heard_at < UNWATCHED_AFTER else CameraState.UNWATCHED
+        )
 
 
-class WatchedFolder(models.Model):
+class WatchedFolder(Claimable):
     source = models.OneToOneField(Source, models.CASCADE, primary_key=True, related_name="folder")
     path = models.TextField()
     error = models.TextField(blank=True, help_text="What keeps the folder, or a file in it, from being read.")

@@ -7,6 +7,7 @@ from emotions.errors import InputError
 from webapp.analysis.serializers import CoverageSerializer
 from webapp.cameras import addresses, folders
 from webapp.cameras.models import Camera, CameraState, WatchedFolder
+from webapp.cameras.wall import Moment
 from webapp.core.api.fields import LARGEST_ID, box_field, integers
 
 LONGEST_TEXT = 2000
@@ -99,13 +100,13 @@ class LiveViewSerializer(serializers.Serializer):
     picture = serializers.CharField(allow_null=True, help_text=PICTURE)
 
 
-def in_base64(picture: bytes | memoryview | None) -> str | None:
+def in_base64(picture: bytes | None) -> str | None:
     return base64.b64encode(picture).decode() if picture else None
 
 
-def live_view(camera: Camera, anonymous: bool) -> dict[str, Any]:
+def live_view(camera: Camera, moment: Moment, anonymous: bool) -> dict[str, Any]:
     """What LiveViewSerializer describes, made directly because it is sent five times a second."""
-    scene, picture = (None, None) if camera.state == CameraState.UNWATCHED else (camera.scene, camera.picture)
+    scene, picture = moment
     if scene and not anonymous:
         scene = {**scene, "faces": [{**face, "outline": None} for face in scene["faces"]]}
     shown = None if anonymous else in_base64(picture)

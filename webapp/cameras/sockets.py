@@ -1,34 +1,23 @@
 """The live wall's WebSocket, and the webcam's."""
 
-import asyncio
 import time
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
-from datetime import datetime, timedelta
 from functools import partial
 from typing import Any
 
-import orjson
 from asgiref.sync import sync_to_async
 from channels.db import database_sync_to_async
-from django.urls import path
-from django.utils import timezone
-from starlette.types import ASGIApp, Receive, Scope, Send
-from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from emotions.errors import InputError
 from webapp.accounts.access import has_role, visible
 from webapp.accounts.audit import Watching
-from webapp.accounts.authentication import identify
-from webapp.accounts.models import Rights, Role
+from webapp.accounts.models import Role
+from webapp.accounts.sockets import FORBIDDEN, GONE, RECHECK_SECONDS, Closing, Socket
+from webapp.cameras import wall
 from webapp.cameras.models import Camera
 from webapp.cameras.serializers import live_view
 from webapp.cameras.webcam import Webcam
 from webapp.footage.sources.models import Source
-from webapp.review.updates.sockets import FORBIDDEN, GONE, RECHECK_SECONDS, SIGNED_OUT, Closing, is_from_our_page
 
-POLL_SECONDS = 0.1
-WANTED_FOR = timedelta(seconds=3 * RECHECK_SECONDS)
 MOST_WEBCAMS = 4
 IDLE_SECONDS = 90  # a tab in the background may send only once a minute
 UNREADABLE, IDLE, BUSY = 4400, 4408, 4429
@@ -38,105 +27,91 @@ in_own_thread = partial(database_sync_to_async, thread_sensitive=False)
 webcams: set[Webcam] = set()
 
 
-def caller_of(socket: WebSocket) -> Rights:
-    if not is_from_our_page(socket.headers):
-        raise Closing(FORBIDDEN)
-    if (actor := identify(socket.headers)) is None:
-        raise Closing(SIGNED_OUT)
-    return actor
+class LiveSocket(Socket):
+    @property
+    def anonymous(self) -> bool:
+        return self.query.get("anonymous", "false").lower() not in ("false", "0", "")
 
 
-def is_anonymous(socket: WebSocket) -> bool:
-    return socket.query_params.get("anonymous", "false").lower() not in ("false", "0", "")
-
-
-class Wall:
+class WallSocket(LiveSocket):
     """Only the latest moment of each camera is sent, so a slow page sees fewer, and never old ones."""
 
-    def __init__(self, socket: WebSocket) -> None:
-        self._socket, self._watching = socket, Watching(socket.scope)
-        self._sent: dict[int, tuple[datetime, str]] = {}
+    async def open(self) -> None:
+        self.watching, self.states = Watching(self.scope), dict[int, tuple[str, str, bool]]()
+        await self.join(wall.GROUP)
 
-    def renew(self) -> None:
-        actor = caller_of(self._socket)
-        self._cameras = visible(actor, Camera.objects.all())
-        self._watching.note(actor, Source.objects.filter(pk__in=self._cameras.values("source")))
-        self._cameras.update(wanted_until=timezone.now() + WANTED_FOR)
-
-    def news(self) -> list[str]:
-        latest = {c.pk: (c.reported_at, c.state) for c in self._cameras.only("reported_at", "reported_state")}
-        changed, self._sent = [pk for pk, mark in latest.items() if self._sent.get(pk) != mark], latest
-        cameras = self._cameras.filter(pk__in=changed).defer("url")
-        return [orjson.dumps(live_view(camera, is_anonymous(self._socket))).decode() for camera in cameras]
-
-
-async def show_wall(socket: WebSocket) -> None:
-    wall, renewal_due = Wall(socket), 0.0
-    while True:
-        if time.monotonic() >= renewal_due:
-            await in_own_thread(wall.renew)()
-            renewal_due = time.monotonic() + RECHECK_SECONDS
-        for view in await sync_to_async(wall.news)():
-            await socket.send_text(view)
-        with suppress(TimeoutError):
-            await next_message(socket, POLL_SECONDS)
-            await asyncio.sleep(POLL_SECONDS)
-
-
-async def next_message(socket: WebSocket, seconds: float) -> bytes:
-    message = await asyncio.wait_for(socket.receive(), seconds)
-    if message["type"] == "websocket.disconnect":
-        raise WebSocketDisconnect
-    return message.get("bytes") or b""
-
-
-def webcam_rights(socket: WebSocket) -> tuple[Source | None, str]:
-    """The source in which alerts are to be kept, and the caller's name."""
-    actor, wanted = caller_of(socket), socket.query_params.get("source")
-    if not wanted:
-        return None, str(actor)
-    if not has_role(actor, Role.REVIEWER):
-        raise Closing(FORBIDDEN)
-    pk = int(wanted) if wanted.isdecimal() and len(wanted) < 10 else None
-    if not (source := visible(actor, Source.objects.filter(pk=pk)).first()):
-        raise Closing(GONE)
-    return source, str(actor)
-
-
-async def read_webcam(socket: WebSocket) -> None:
-    """Answers each frame with a view of it."""
-    webcam = await in_own_thread(lambda: Webcam(*webcam_rights(socket), is_anonymous(socket)))()
-    if len(webcams) >= MOST_WEBCAMS:
-        raise Closing(BUSY, f"Mien reads at most {MOST_WEBCAMS} webcams at once; try again later.")
-
-    def answer(jpeg: bytes) -> dict[str, Any]:
-        webcam_rights(socket)
-        return webcam.take(jpeg)
-
-    webcams.add(webcam)
-    try:
+    async def serve(self) -> None:
+        renewal_due = 0.0
         while True:
-            await socket.send_json(await in_own_thread(answer)(await next_message(socket, IDLE_SECONDS)))
-    except TimeoutError:
-        raise Closing(IDLE, "The webcam sent no picture.") from None
-    except InputError as error:
-        raise Closing(UNREADABLE, str(error)) from None
-    finally:
-        webcams.discard(webcam)
-        await in_own_thread(webcam.close)()
+            changed, self.subjects = self.subjects, set()
+            if time.monotonic() >= renewal_due:
+                changed |= await in_own_thread(self.renew)()
+                renewal_due = time.monotonic() + RECHECK_SECONDS
+            for view in await sync_to_async(self.views_of)(changed & self.states.keys()):
+                await self.send_json(view)
+            await self.is_woken_within(renewal_due - time.monotonic())
+
+    def renew(self) -> set[int]:
+        """Returns the cameras that are new to this socket, or in another state."""
+        actor, before = self.caller(), self.states
+        cameras = visible(actor, Camera.objects.all())
+        self.watching.note(actor, Source.objects.filter(pk__in=cameras.values("source")))
+        self.states = {camera.pk: (camera.state, camera.error, camera.silent) for camera in cameras}
+        wall.want(self.states)
+        return {pk for pk, state in self.states.items() if before.get(pk) != state}
+
+    def views_of(self, sources: set[int]) -> list[dict[str, Any]]:
+        return [live_view(one, wall.moment_of(one), self.anonymous) for one in Camera.objects.filter(pk__in=sources)]
 
 
-def serving(handler: Callable[[WebSocket], Awaitable[None]]) -> ASGIApp:
-    async def app(scope: Scope, receive: Receive, send: Send) -> None:
-        socket = WebSocket(scope, receive, send)
-        with suppress(WebSocketDisconnect):
-            await socket.accept()
-            try:
-                await handler(socket)
-            except Closing as closing:
-                await socket.close(*closing.args)
+class WebcamSocket(LiveSocket):
+    """Answers each frame with a view of it."""
 
-    return app
+    webcam: Webcam | None = None
 
+    async def open(self) -> None:
+        webcam = await in_own_thread(lambda: Webcam(*self.rights(), self.anonymous))()
+        if len(webcams) >= MOST_WEBCAMS:
+            raise Closing(BUSY, f"Mien reads at most {MOST_WEBCAMS} webcams at once; try again later.")
+        webcams.add(webcam)
+        self.webcam = webcam
 
-routes = [path("api/v1/cameras/socket/", serving(show_wall)), path("api/v1/webcam/socket/", serving(read_webcam))]  # type: ignore[arg-type]
+    async def serve(self) -> None:
+        while await self.is_woken_within(IDLE_SECONDS):
+            pass
+        raise Closing(IDLE, "The webcam sent no picture.")
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        self.woken.set()
+        if self.webcam:
+            async with self.closing_on_errors():
+                await self.send_json(await in_own_thread(self.answer)(self.webcam, bytes_data or b""))
+
+    async def close(self, code: int | None = None, reason: str | None = None) -> None:
+        await self.disconnect(code)
+        await super().close(code, reason)
+
+    async def disconnect(self, code: int | None) -> None:
+        webcam, self.webcam = self.webcam, None
+        if webcam:
+            webcams.discard(webcam)
+            await in_own_thread(webcam.close)()
+
+    def answer(self, webcam: Webcam, jpeg: bytes) -> dict[str, Any]:
+        self.rights()
+        try:
+            return webcam.take(jpeg)
+        except InputError as error:
+            raise Closing(UNREADABLE, str(error)) from None
+
+    def rights(self) -> tuple[Source | None, str]:
+        """The source in which alerts are to be kept, and the caller's name."""
+        actor, wanted = self.caller(), self.query.get("source")
+        if not wanted:
+            return None, str(actor)
+        if not has_role(actor, Role.REVIEWER):
+            raise Closing(FORBIDDEN)
+        pk = int(wanted) if wanted.isdecimal() and len(wanted) < 10 else None
+        if not (source := visible(actor, Source.objects.filter(pk=pk)).first()):
+            raise Closing(GONE)
+        return source, str(actor)

@@ -5,7 +5,7 @@ from rest_framework.response import Response
 from webapp.accounts.access import find
 from webapp.accounts.auditing import VIEWING, Act, AuditedView
 from webapp.accounts.models import Action, Role
-from webapp.cameras import cameras, serializers
+from webapp.cameras import cameras, serializers, wall
 from webapp.cameras.models import Camera
 from webapp.core.api.fields import body, query
 from webapp.review.results.serializers import AnonymousQuery
@@ -17,7 +17,8 @@ class CameraView(AuditedView):
     @extend_schema(parameters=[AnonymousQuery], responses=serializers.LiveViewSerializer)
     def get(self, request: Request, pk: int) -> Response:
         """The health, the picture and the faces of a source's camera, at most a few seconds old."""
-        view = serializers.live_view(find(request, Camera.objects.all(), pk), **query(request, AnonymousQuery))
+        camera = find(request, Camera.objects.all(), pk)
+        view = serializers.live_view(camera, wall.moment_of(camera), **query(request, AnonymousQuery))
         return Response(view, headers={"Cache-Control": "no-store"})
 
 
@@ -31,5 +32,5 @@ class TrialView(AuditedView):
         form = body(request, serializers.TrialSerializer)
         camera = Camera.objects.filter(pk=form.get("source")).first()
         frame = cameras.first_frame(serializers.with_stored_password(form["stream_url"], camera))
-        picture = None if form["anonymous"] else serializers.in_base64(cameras.wall_picture(frame))
+        picture = None if form["anonymous"] else serializers.in_base64(wall.picture_of(frame))
         return Response({"width": frame.rgb.shape[1], "height": frame.rgb.shape[0], "picture": picture})

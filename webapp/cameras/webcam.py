@@ -18,6 +18,7 @@ from emotions.media.streams import LiveClock, LiveFrame, Pace
 from webapp.cameras.cameras import Health, origin_of
 from webapp.cameras.models import Camera
 from webapp.cameras.serializers import live_view
+from webapp.cameras.wall import Moment
 from webapp.cameras.watch import Watch
 from webapp.footage.sources.models import Source
 
@@ -53,8 +54,8 @@ class Webcam:
         frame.arrived = time.monotonic()  # the browser waits for each answer, so no frame is ever late
         if self._pace.takes(frame.t) and watch.take(frame):
             self._health.note(0)
-        camera = Camera(scene=watch.scene(), last_frame_at=timezone.now(), **self._health.figures())
-        return live_view(camera, self._anonymous)
+        camera = Camera(last_frame_at=timezone.now(), **self._health.figures())
+        return live_view(camera, Moment(watch.scene()), self._anonymous)
 
     def close(self) -> None:
         if self._watch:

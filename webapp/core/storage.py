@@ -164,9 +164,14 @@ def scratch_file(name: str) -> Iterator[Path]:
         yield Path(folder) / name
 
 
+def room() -> int:
+    """Bytes that footage may still take on this machine's disk. The reserve is for alerts, verdicts and deletion."""
+    return shutil.disk_usage(settings.DATA_DIR).free - settings.RESERVED_DISK_BYTES
+
+
 def require_room_for(size: int) -> None:
     """Refuse an upload that is too large, or that would leave the database no room to work."""
     if size > settings.MAX_UPLOAD_BYTES:
         raise OverLimit(f"The upload is over the limit of {settings.MAX_UPLOAD_BYTES // 10**6:,} MB.")
-    if size + settings.RESERVED_DISK_BYTES > shutil.disk_usage(settings.DATA_DIR).free:
+    if size > room():
         raise NoRoom("The server's disk has no room for this upload.")

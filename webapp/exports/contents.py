@@ -7,8 +7,8 @@ from PIL.Image import Image
 
 from emotions.events.coverage_wording import sentence_on
 from emotions.events.wording import clock_time
-from webapp.analysis.coverage import coverage_of
 from webapp.analysis.models import Flag
+from webapp.analysis.replaying import coverage_of
 from webapp.footage.recordings.models import MediaKind, Recording
 from webapp.review import storyboards
 from webapp.review.results import pictures

@@ -5,8 +5,8 @@ from typing import Any
 
 from emotions.document import TrackSpool, write_document
 from webapp.analysis import chunks, flagging
-from webapp.analysis.coverage import coverage_of
 from webapp.analysis.models import Flag
+from webapp.analysis.replaying import coverage_of
 from webapp.footage.recordings.models import Recording
 from webapp.review import storyboards
 from webapp.review.serializers import CorrectionSerializer, SceneSerializer, VerdictSerializer

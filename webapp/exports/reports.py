@@ -2,8 +2,8 @@
 
 from emotions.events.coverage_wording import sentence_on
 from emotions.events.wording import clock_time
-from webapp.analysis.coverage import coverage_of
 from webapp.analysis.models import Flag
+from webapp.analysis.replaying import coverage_of
 from webapp.exports import contents
 from webapp.exports.typesetting import GAP, LINE, Pages
 from webapp.footage.recordings.models import Recording

@@ -10,11 +10,11 @@ import numpy as np
 from django.db.models import Exists, OuterRef
 
 from emotions.errors import InputError
+from emotions.events.neighbours import overlap
 from emotions.expressions import EXPRESSIONS
 from emotions.faces.mesh import Region
 from emotions.readings import Readings
 from webapp.analysis import chunks
-from webapp.analysis.boxes import overlap
 from webapp.footage.media import open_footage
 from webapp.footage.recordings.models import Recording, Status
 from webapp.lab import examples

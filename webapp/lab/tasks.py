@@ -8,9 +8,10 @@ from django.db import transaction
 from django.utils.module_loading import import_string
 
 from webapp.core.events.models import SOURCE_STREAM, publish
+from webapp.core.jobs.claims import Claim
+from webapp.core.jobs.declaring import task as celery_task
 from webapp.core.jobs.models import Job, Lane
 from webapp.core.jobs.queueing import enqueue
-from webapp.core.jobs.running import Claim
 from webapp.footage.privacy.models import erase
 from webapp.footage.recordings.models import UNFINISHED, Status
 from webapp.lab.models import Task, Work
@@ -39,9 +40,8 @@ def start(task: Task) -> Task:
     alike = Task.objects.filter(work=task.work, source=task.source_id).exclude(status__in=UNFINISHED)
     Task.objects.filter(pk__in=list(alike.order_by("-pk").values_list("pk", flat=True)[KEPT:])).only("pk").delete()
     task.save()
-    handlers = {"handler": f"{__name__}.run", "on_failure": f"{__name__}.fail"}
     lane = Lane.QUICK if task.work == Work.MAP else Lane.LONG
-    enqueue([Job(**handlers, arguments={"task": task.pk}, subject=subject_of(task), lane=lane)])
+    enqueue([run.job(task=task.pk).placed(subject_of(task), lane=lane)])
     update(task, message="Waiting for a worker")
     return task
 
@@ -94,6 +94,7 @@ class Running:
             end(self.task, Status.DONE, message, progress=1, **results)
 
 
+@celery_task("lab.run", Lane.LONG, fail)
 def run(claim: Claim, task: int) -> None:
     running = Running(claim, Task.objects.get(pk=task))
     running.report("Starting", 0)

@@ -129,7 +129,6 @@ class Delivery(models.Model):
     attempts = models.JSONField(default=list)
     created_at = models.DateTimeField(default=timezone.now)
     due_at = models.DateTimeField(default=timezone.now, help_text="The time of the next try, while it is waiting.")
-    leased_until = models.DateTimeField(null=True)
 
     target_id: int
 

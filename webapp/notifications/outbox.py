@@ -11,8 +11,10 @@ from django.utils import timezone
 from webapp.analysis.models import Flag, FlagKind
 from webapp.core.api.fields import LONGEST_SECONDS
 from webapp.core.events.models import SOURCE_STREAM, publish
+from webapp.core.jobs.queueing import enqueue
 from webapp.footage.recordings.models import UNFINISHED, Analysis, Recording, Status
 from webapp.footage.sources.models import Source
+from webapp.notifications import tasks
 from webapp.notifications.models import (
     GROUP_TOPICS,
     Delivery,
@@ -81,11 +83,11 @@ def camera_back(source: Source, **_: Any) -> None:
         told = target.deliveries.filter(source=source, recording=None).exclude(status=DeliveryStatus.HELD)
         if told.order_by("-pk").values_list("topic", flat=True).first() == Topic.CAMERA_SILENT:
             message = about_camera("camera.back", target, source, "The camera is sending pictures again.")
-            target.deliveries.create(source=source, message=message)
+            enqueue([tasks.job_for(target.deliveries.create(source=source, message=message))])
 
 
 def trial_for(target: Target) -> Delivery:
-    """Not stored yet, so that no dispatcher takes it."""
+    """Not stored, and not queued."""
     data = {"sentence": "This is a test. Alerts from Mien will arrive here."}
     return Delivery(target=target, message=compose("test", target, "/", data))
 
@@ -115,6 +117,8 @@ def post(delivery: Delivery, rules: Sequence[Rule]) -> None:
     delivery.status = DeliveryStatus.WAITING if awake else DeliveryStatus.HELD
     delivery.picture = max((rule.picture for rule in awake or rules), key=PictureChoice.values.index)
     delivery.save()
+    if awake:
+        enqueue([tasks.job_for(delivery)])
 
 
 def is_hushed(delivery: Delivery, rule: Rule) -> bool:

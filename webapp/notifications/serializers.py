@@ -7,7 +7,7 @@ from rest_framework import serializers
 from webapp.core.api.counting import count_of
 from webapp.core.api.fields import Number, OptionalBooleanField
 from webapp.footage.sources.choosing import SourceField
-from webapp.notifications import addresses, dispatcher
+from webapp.notifications import addresses, tasks
 from webapp.notifications.models import Delivery, DeliveryStatus, Rule, Target, TargetKind, Topic
 
 MOST_RULES = 50
@@ -124,7 +124,7 @@ class TargetSerializer(serializers.ModelSerializer):
             for rule in rules or [{}]:
                 sources = rule.pop("source_list", [])
                 Rule.objects.create(target=target, **rule).sources.set(sources)
-        dispatcher.hurry(target.deliveries.all())
+        tasks.schedule(target.deliveries.all())
         return described_targets().get(pk=target.pk)
 
 

@@ -1,5 +1,5 @@
+from django.db import transaction
 from django.db.models import QuerySet
-from django.utils import timezone
 from django_filters import rest_framework as filters
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import generics
@@ -10,7 +10,7 @@ from webapp.accounts.access import ADMIN_ONLY
 from webapp.accounts.auditing import ADDING, EDITING, Act, AuditedView
 from webapp.accounts.models import Action
 from webapp.core.api.fields import IdFilter
-from webapp.notifications import dispatcher, outbox, payloads, sending
+from webapp.notifications import outbox, payloads, sending, tasks
 from webapp.notifications.models import Delivery, DeliveryStatus, Target, new_secret
 from webapp.notifications.serializers import DeliverySerializer, TargetSerializer, described_targets
 
@@ -48,7 +48,7 @@ class TrialView(Targets):
         trial.target = self.get_object()  # it may have been deleted meanwhile
         trial.save()
         if trial.status == DeliveryStatus.DELIVERED:
-            dispatcher.hurry(trial.target.deliveries.all())
+            tasks.schedule(trial.target.deliveries.all())
         return Response(DeliverySerializer(trial).data)
 
 
@@ -89,7 +89,8 @@ class ResendView(Deliveries):
     @extend_schema(request=None)
     def post(self, request: Request, pk: int) -> Response:
         """Send a message now, whatever became of it, with the same id."""
-        delivery = self.get_object()
-        delivery.status, delivery.due_at = DeliveryStatus.WAITING, timezone.now()
-        delivery.save(update_fields=["status", "due_at"])
-        return Response(DeliverySerializer(delivery).data)
+        delivery = Delivery.objects.filter(pk=self.get_object().pk)
+        with transaction.atomic():
+            delivery.update(status=DeliveryStatus.WAITING)
+            tasks.schedule(delivery)
+        return Response(DeliverySerializer(self.get_object()).data)

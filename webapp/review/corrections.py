@@ -6,9 +6,9 @@ import numpy as np
 from django.db import transaction
 from rest_framework.exceptions import NotFound, ValidationError
 
+from emotions.events.neighbours import overlap
 from emotions.readings import Readings
 from webapp.analysis import chunks
-from webapp.analysis.boxes import overlap
 from webapp.footage import announce
 from webapp.footage.recordings.models import Recording
 from webapp.review.models import Correction

@@ -4,13 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from webapp.core.jobs.running import Claim
+from webapp.core.jobs.claims import Claim
 from webapp.footage.recordings.models import Analysis, Recording
+from webapp.review import storyboards
 
 
 def renew_storyboard(claim: Claim, recording: Recording, seconds: np.ndarray, **_: Any) -> None:
-    from webapp.review import storyboards  # it imports the engine, for which `mien key` should not wait
-
     proposed = storyboards.propose(recording, seconds)
     with claim.writing():
         storyboards.replace(recording, proposed)

@@ -4,6 +4,7 @@ const WORK: Record<string, string> = {
   long: "Long recordings",
   join: "Flags of long recordings",
   copy: "Playback copies and kept video",
+  send: "Messages",
   live: "Cameras and folders",
 };
 

@@ -26,11 +26,6 @@ def add_webhook(api, receiver):
 
 @pytest.fixture
 def send_all(db):
-    """Does what the dispatcher would, with one try for each message that is due."""
-    from webapp.notifications import dispatcher
+    from tests.webapp.workers import send_all
 
-    def send():
-        for delivery in list(dispatcher.due().filter(target__enabled=True).order_by("pk")):
-            dispatcher.deliver(delivery)
-
-    return send
+    return send_all

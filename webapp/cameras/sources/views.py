@@ -33,7 +33,7 @@ class Sources(AuditedView, generics.GenericAPIView):
     def get_queryset(self) -> QuerySet[Source]:
         recordings = Recording.objects.filter(source=OuterRef("pk"))
         analysed = recordings.filter(analysis__status=Status.DONE)
-        sources = Source.objects.select_related("camera", "folder").defer("camera__scene", "camera__picture")
+        sources = Source.objects.select_related("camera", "folder")
         return visible(self.request.user, sources.order_by("pk")).annotate(
             recording_count=count_of(recordings),
             open_alerts=count_of(Flag.objects.open_alerts().filter(recording__source=OuterRef("pk"))),

@@ -1,8 +1,11 @@
+from functools import partial
 from typing import Any
 
 from django.db import models, transaction
 from django.db.models import F
 from django.utils import timezone
+
+from webapp.core.events.waking import wake
 
 RECORDING_STREAM = "recording:"
 SOURCE_STREAM = "source:"
@@ -30,6 +33,11 @@ class Event(models.Model):
         constraints = [models.UniqueConstraint(fields=["stream", "seq"], name="one_event_a_number")]
 
 
+def group_of(stream: str) -> str:
+    """The channel layer's group for a stream's readers. Those of one source's follow all."""
+    return "sources" if stream.startswith(SOURCE_STREAM) else stream.replace(":", ".")
+
+
 @transaction.atomic(savepoint=False)
 def publish(name: str, *contents: dict[str, Any]) -> None:
     if not contents:
@@ -40,3 +48,4 @@ def publish(name: str, *contents: dict[str, Any]) -> None:
         stream.update(last=F("last") + len(contents))
     first = stream.get().last - len(contents) + 1
     Event.objects.bulk_create(Event(stream_id=name, seq=seq, content=c) for seq, c in enumerate(contents, first))
+    transaction.on_commit(partial(wake, group_of(name)))

@@ -14,7 +14,7 @@ class Channel(sqlalchemy.Channel):
         # The file is not part of the broker's URL, in which a path's ; ? and % would have a meaning.
         file = URL.create("sqlite", database=self.connection.client.transport_options["file"])
         engine = create_engine(file, connect_args={"timeout": 30}, max_overflow=-1)
-        # A message only wakes a worker, and the sweeper repeats it, so none needs to survive a power cut.
+        # The sweeper repeats a lost message, so none needs to survive a power cut.
         pragmas = "PRAGMA journal_mode=WAL; PRAGMA synchronous=OFF"
         event.listen(engine, "connect", lambda connection, _: connection.executescript(pragmas))
         return engine

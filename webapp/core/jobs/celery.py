@@ -1,31 +1,23 @@
-"""The Celery application. Its one task takes jobs from a lane until that is empty."""
+"""The Celery application. Each app declares its work in its own tasks.py."""
 
-import logging
 import os
 import ssl
-import time
-from contextlib import suppress
 
 from celery import Celery
+from django.apps import apps
 from django.conf import settings
-from django.db import Error, connection
 from kombu import Exchange, Queue
-from kombu.exceptions import OperationalError
 
-from webapp.core.jobs import running
-from webapp.core.jobs.models import Job, Lane
-
-PASS_ON_SECONDS = 0.1
-
-log = logging.getLogger(__name__)
+from webapp.core.jobs.models import QUEUES, Lane
 
 # These would override the settings below, and they belong to some other program.
 for name in [name for name in os.environ if name.startswith("CELERY_")]:
     del os.environ[name]
 
 app = Celery("mien", fixups=[])
+app.autodiscover_tasks(lambda: [each.name for each in apps.get_app_configs() if each.name.startswith("webapp.")])
 app.conf.update(
-    task_queues=[Queue(lane, Exchange(lane), lane) for lane in Lane.values],
+    task_queues=[Queue(lane, Exchange(lane), lane) for lane in QUEUES],
     task_default_queue=Lane.QUICK.value,
     task_acks_late=True,
     task_ignore_result=True,
@@ -51,38 +43,6 @@ else:
         broker_transport="webapp.core.jobs.broker:Transport",
         broker_transport_options={"file": str(settings.BROKER_FILE)},
     )
-
-
-@app.task(name="mien.work")
-def work(lane: str) -> None:
-    try:
-        # Between segments, the workers of long recordings help with a backlog of short ones.
-        for claim in running.claims([Lane.QUICK, Lane.LONG] if lane == Lane.LONG else [lane]):
-            if lane == Lane.LIVE:  # this thread may never come back for a second job
-                wake_another(lane)
-            running.run(claim)
-        if lane == Lane.LIVE:  # a camera may have been left to a worker that has fewer
-            time.sleep(PASS_ON_SECONDS)
-            wake_another(lane)
-    except Error as error:
-        log.warning("No job could be taken, and the sweeper will ask again: %s", error)
-    finally:
-        connection.close()
-
-
-def wake(lane: str) -> bool:
-    try:
-        work.apply_async([lane], queue=lane)
-    except OperationalError as error:
-        log.warning("No worker could be woken, and the sweeper will try again: %s", error)
-        return False
-    return True
-
-
-def wake_another(lane: str) -> None:
-    with suppress(Error):
-        if Job.objects.filter(lane=lane, claim=None).exists():
-            wake(lane)
 
 
 def create_queues() -> None:

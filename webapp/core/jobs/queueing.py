@@ -1,49 +1,54 @@
-"""Adding jobs, and putting back those whose worker has gone."""
+"""Adding jobs, and telling the broker of them. Only a lane's next job needs a message: each passes the turn on."""
 
-from collections import Counter
-from collections.abc import Sequence
-from datetime import timedelta
+import logging
+from collections.abc import Iterable
+from functools import partial
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import Q, QuerySet
 from django.utils import timezone
+from kombu.exceptions import OperationalError
 
-from webapp.core.jobs import celery
-from webapp.core.jobs.models import Job, Lane
+from webapp.core.jobs import claims
+from webapp.core.jobs.celery import app
+from webapp.core.jobs.models import QUEUES, Job
 
-SILENCE = timedelta(seconds=20)
-MOST_WAKE_UPS = 16
+log = logging.getLogger(__name__)
 
 
-def enqueue(jobs: Sequence[Job]) -> None:
+def enqueue(jobs: Iterable[Job]) -> None:
     """The jobs start once the caller's transaction is committed."""
-    Job.objects.bulk_create(jobs)
-    transaction.on_commit(lambda: wake(Counter(str(job.lane) for job in jobs)), robust=True)
+    created = sorted(Job.objects.bulk_create(jobs), key=lambda job: (job.rank, job.pk), reverse=True)
+    for first in {job.lane: job for job in created}.values():
+        transaction.on_commit(partial(dispatch, first), robust=True)
 
 
-def wake(waiting: Counter[str]) -> None:
-    if waiting[Lane.QUICK] and Job.objects.filter(lane=Lane.QUICK)[1:].exists():
-        waiting[Lane.LONG.value] += waiting[Lane.QUICK]
-    for lane, count in waiting.items():
-        for _ in range(min(count, MOST_WAKE_UPS)):
-            if not celery.wake(lane):
-                return
+def due(lane: str) -> QuerySet[Job]:
+    """In the order of their turns."""
+    waiting = Job.objects.filter(Q(due_at=None) | Q(due_at__lte=timezone.now()), lane=lane, claim=None)
+    return waiting.order_by("rank", "id")
 
 
-def release_from(worker: str, *, at_fault: bool) -> None:
-    """Put back the jobs of a worker that has ended. Being stopped costs a job none of its attempts."""
-    held = Job.objects.filter(worker=worker, claim__isnull=False)
-    held.update(claim=None, heartbeat=None, attempts=F("attempts") - (0 if at_fault else 1))
+def dispatch(job: Job | None) -> bool:
+    """A message that is lost or sent twice does no harm."""
+    if job is None:
+        return False
+    try:
+        app.send_task(job.task, [job.pk], queue=job.lane, eta=job.due_at)
+    except OperationalError as error:
+        log.warning("The broker took no message, and the sweeper will try again: %s", error)
+        return False
+    return True
 
 
 def release_all() -> None:
-    """Only while no worker runs anywhere. It spares the jobs the wait for their heartbeat to be missed."""
-    Job.objects.exclude(claim=None).update(claim=None, heartbeat=None)
+    """Only while no worker runs anywhere. It spares the work the wait for its heartbeat to be missed."""
+    claims.release()
 
 
 def sweep() -> None:
-    """Put back the jobs whose heartbeat has stopped, and wake workers again in case a message was lost."""
-    silent = Job.objects.filter(heartbeat__lt=timezone.now() - SILENCE)
-    if silent.exists():
-        silent.update(claim=None, heartbeat=None)
-    wake(Counter(lane for lane in Lane.values if Job.objects.filter(lane=lane, claim=None).exists()))
+    """Free the work whose heartbeat has stopped, and repeat each lane's next message in case it was lost."""
+    claims.release_silent()
+    for job in filter(None, (due(lane).first() for lane in QUEUES)):
+        if not dispatch(job):
+            return

@@ -1,162 +1,101 @@
-"""Claiming a job and running it. A job may run more than once, but only its present holder can write."""
+"""Running a job in its turn, and what follows when it fails."""
 
-import faulthandler
 import logging
-import os
 import shutil
-import socket
 import threading
 import time
-import uuid
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from typing import TypeVar
+from collections import Counter
+from contextlib import suppress
 
 from django.conf import settings
-from django.db import Error, connection, transaction
-from django.db.models import F, Q, QuerySet
-from django.utils import timezone
-from django.utils.module_loading import import_string
+from django.db import Error, connection
+from django.db.models import Q, QuerySet
 
 from emotions.errors import Fault, InputError
-from webapp.core.environment import whole_number
-from webapp.core.jobs import progress, sharing
+from webapp.core.jobs import claims
+from webapp.core.jobs.celery import app
+from webapp.core.jobs.claims import FREE, Claim, ClaimLost
 from webapp.core.jobs.models import Job, Lane
+from webapp.core.jobs.queueing import dispatch, due
 from webapp.core.outages import is_full_disk, is_outage
 
 MAX_ATTEMPTS = 3
-MOST_COPIES = 3  # at once. They can take hours, so their worker has one more thread, for what is urgent
-HEARTBEAT_SECONDS = 3
-HUNG_AFTER_SECONDS = whole_number("MIEN_HUNG_AFTER_SECONDS", 300)
 OUTAGE_PAUSE_SECONDS = 2
 GAVE_UP = f"Mien's worker crashed or hung {MAX_ATTEMPTS} times during this work; the server's log has more."
 
 log = logging.getLogger(__name__)
-T = TypeVar("T")
-
-
-class ClaimLost(Exception):
-    """The job was cancelled, or given to another worker."""
-
-
-class Claim:
-    """A worker's hold on a job."""
-
-    def __init__(self, job: Job) -> None:
-        self.job = job
-        self.lost = False
-        self.last_progress = time.monotonic()
-
-    def row(self) -> QuerySet[Job]:
-        return Job.objects.filter(pk=self.job.pk, claim=self.job.claim)
-
-    def beat(self) -> None:
-        if not self.row().update(heartbeat=timezone.now()):
-            self.lost = True
-
-    def note_progress(self) -> None:
-        self.last_progress = time.monotonic()
-        if self.lost:
-            raise ClaimLost
-
-    def through(self, steps: Iterable[T]) -> Iterator[T]:
-        """The same steps, each taken as a sign that the job has not hung."""
-        for step in steps:
-            self.note_progress()
-            yield step
-
-    @contextmanager
-    def writing(self) -> Iterator[None]:
-        """A transaction that begins only if the job is still ours, and keeps it so until the end."""
-        with transaction.atomic():
-            self.beat()
-            self.note_progress()
-            yield
-
-    @contextmanager
-    def finishing(self) -> Iterator[None]:
-        """The job's last transaction."""
-        with self.writing():
-            yield
-            self.row().delete()
-
-
-_held: set[Claim] = set()
 _claiming = threading.Lock()
 
 
-def worker_name(pid: int) -> str:
-    return f"{socket.gethostname()}:{pid}"
-
-
 def available(lane: str) -> QuerySet[Job]:
-    waiting = Job.objects.filter(lane=lane, claim=None)
-    if lane == Lane.LIVE:
-        return sharing.for_worker(waiting, worker_name(os.getpid()))
-    copies = [claim.job for claim in _held.copy() if claim.job.lane == Lane.COPY]
-    if lane != Lane.COPY or not copies:
+    """The lane's jobs that this worker can take beside those that it holds, in the order of their turns."""
+    waiting, held = due(lane), [claim.work for claim in claims.held.copy()]
+    for (task, group), count in Counter((job.task, job.group) for job in held).items():
+        if count == app.tasks[task].at_once:
+            waiting = waiting.exclude(task=task, group=group)
+    if lane != Lane.COPY or not held:
         return waiting
-    if sum(job.rank > Job.URGENT for job in copies) >= MOST_COPIES:
-        waiting = waiting.filter(rank=Job.URGENT)
     # Copies share a process. One's last attempt runs alone, so that a file which crashes it fails no other.
-    if any(job.attempts == MAX_ATTEMPTS for job in copies):
+    if any(job.attempts == MAX_ATTEMPTS for job in held):
         return waiting.none()
     return waiting.exclude(attempts=MAX_ATTEMPTS - 1)
 
 
-def claim_next(lanes: Sequence[str]) -> Claim | None:
-    for lane in lanes:
-        waiting = available(lane)
-        while job := waiting.order_by("rank", "id").first():
-            job.claim = uuid.uuid4()
-            mine = {"claim": job.claim, "worker": worker_name(os.getpid()), "heartbeat": timezone.now()}
-            if waiting.filter(pk=job.pk, attempts=job.attempts).update(**mine, attempts=F("attempts") + 1):
-                job.attempts += 1
-                return Claim(job)
-    return None
+def take(job: Job) -> Claim | None:
+    return claims.take(job, attempts=job.attempts + 1)
 
 
-def give_up(claim: Claim, cause: InputError | Fault) -> None:
-    with suppress(ClaimLost), claim.finishing():
-        import_string(claim.job.on_failure)(cause, **claim.job.arguments)
+def run_in_turn(pk: int) -> None:
+    """Run the job if it is its lane's next, and pass the turn on."""
+    with _claiming:
+        if not (job := Job.objects.filter(pk=pk, claim=None).first()):
+            return
+        if claim := take(job) if job == available(job.lane).first() else None:
+            claims.held.add(claim)
+    if claim:
+        run(claim)
+    dispatch(available(job.lane).first())
 
 
 def run(claim: Claim) -> None:
-    job = claim.job
-    _held.add(claim)
-    listening = progress.listener.set(claim.note_progress)
-    try:
-        attempt(claim)
-    except ClaimLost:
-        pass
-    except Exception as error:
-        if will_pass(error):
-            log.warning("%s%s waits for an outage to end: %s", job.handler, job.arguments, error)
-            put_back(claim)
-        # If the job is gone, so are its files and rows, and that is what it stumbled over.
-        elif claim.row().update(claim=None, heartbeat=None):
-            log.exception("Attempt %d of %s%s failed", job.attempts, job.handler, job.arguments)
-    finally:
-        progress.listener.reset(listening)
-        _held.discard(claim)
+    job = claim.work
+    with claim.kept_alive():
+        try:
+            dispatch(available(job.lane).first())
+            attempt(claim)
+        except ClaimLost:
+            pass
+        except Exception as error:
+            if will_pass(error):
+                log.warning("%s waits for an outage to end: %s", job, error)
+                put_back(claim)
+            # If the job is gone, so are its files and rows, and that is what it stumbled over.
+            elif claim.release():
+                log.exception("Attempt %d of %s failed", job.attempts, job)
 
 
 def attempt(claim: Claim) -> None:
-    if claim.job.attempts > MAX_ATTEMPTS:
+    job = claim.work
+    if job.attempts > MAX_ATTEMPTS:
         give_up(claim, Fault(GAVE_UP))
         return
     try:
-        import_string(claim.job.handler)(claim, **claim.job.arguments)
+        app.tasks[job.task].run(claim, **job.arguments)
         claim.row().delete()
     except InputError as error:
         give_up(claim, error)
     except ClaimLost:
         raise
     except Exception as error:
-        if claim.job.attempts < MAX_ATTEMPTS or will_pass(error) or not claim.row().exists():
+        if job.attempts < MAX_ATTEMPTS or will_pass(error) or not claim.row().exists():
             raise
-        log.exception("The last attempt of %s%s failed", claim.job.handler, claim.job.arguments)
+        log.exception("The last attempt of %s failed", job)
         give_up(claim, Fault("The server's disk has too little room.") if is_full_disk(error) else Fault.of(error))
+
+
+def give_up(claim: Claim, cause: InputError | Fault) -> None:
+    with suppress(ClaimLost), claim.finishing():
+        app.tasks[claim.work.task].give_up(cause, **claim.work.arguments)
 
 
 def will_pass(error: Exception) -> bool:
@@ -170,41 +109,13 @@ def outgrew_the_disk(error: Exception) -> bool:
 
 def put_back(claim: Claim) -> None:
     """An outage costs a job none of its attempts, even if it lasted so long that the sweeper took the job away."""
-    job = claim.job
+    job = claim.work
     untouched = Job.objects.filter(Q(claim=job.claim) | Q(claim=None), pk=job.pk, attempts=job.attempts)
     while True:
         claim.last_progress = time.monotonic()
         time.sleep(OUTAGE_PAUSE_SECONDS)
         try:
-            untouched.update(claim=None, heartbeat=None, attempts=max(job.attempts - 1, 0))
+            untouched.update(**FREE, attempts=max(job.attempts - 1, 0))
             return
         except Error:
             connection.close()
-
-
-def claims(lanes: Sequence[str]) -> Iterator[Claim]:
-    """One job after another, until none waits. The caller runs each."""
-    while True:
-        with _claiming:
-            if not (claim := claim_next(lanes)):
-                return
-            _held.add(claim)
-        yield claim
-
-
-def keep_claims_alive() -> None:
-    """A worker's heartbeat thread. A hung decoder cannot be interrupted, so it ends the whole process."""
-    faulthandler.enable()  # so that the log says where a decoder crashed
-    while True:
-        # A decoder that hangs with the interpreter's lock held stops this thread too, but not this timer.
-        faulthandler.dump_traceback_later(HUNG_AFTER_SECONDS + HEARTBEAT_SECONDS, exit=True)
-        time.sleep(HEARTBEAT_SECONDS)
-        for claim in _held.copy():
-            if time.monotonic() - claim.last_progress > HUNG_AFTER_SECONDS:
-                log.error("%s%s has hung", claim.job.handler, claim.job.arguments)
-                os._exit(1)
-            try:
-                claim.beat()
-            except Error as error:
-                log.warning("A heartbeat was not stored: %s", error)
-                connection.close()

@@ -51,6 +51,13 @@ class Recording(models.Model):
     filed_at = models.DateTimeField(default=timezone.now, help_text="When it came to its present source.")
     kept_live = models.BooleanField(default=False, help_text="It was kept from a camera, and may overlap others.")
     analysis = models.OneToOneField("Analysis", models.SET_NULL, null=True, related_name="+")
+    next_analysis = models.OneToOneField(
+        "Analysis",
+        models.SET_NULL,
+        null=True,
+        related_name="+",
+        help_text="It will replace `analysis`.",
+    )
 
     # Known once a worker has opened the file.
     kind = models.CharField(max_length=16, choices=MediaKind, null=True)
@@ -64,9 +71,11 @@ class Recording(models.Model):
     playback = models.CharField(max_length=16, choices=Playback, default=Playback.NONE)
     playback_error = models.TextField(blank=True, default="", help_text="Why there is no playback copy.")
     playback_copy = models.CharField(max_length=255, blank=True)
+    video_loss = models.TextField(blank=True, default="", help_text="Why some or all of a camera's video was not kept.")
 
     source_id: int
     analysis_id: int
+    next_analysis_id: int | None
     originals: "models.Manager[Original]"
     # Rows of higher floors, whose types cannot be named here.
     flags: Any
@@ -88,6 +97,11 @@ class Recording(models.Model):
         """The analysis whose results are shown. The column is empty only while the recording is being created."""
         assert self.analysis is not None
         return self.analysis
+
+    @property
+    def latest(self) -> "Analysis":
+        """The analysis whose status and progress are shown."""
+        return self.next_analysis or self.current
 
     @property
     def folder(self) -> str:
@@ -138,8 +152,13 @@ class Analysis(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     finished_at = models.DateTimeField(null=True)
 
+    recording_id: int
     chunks: "models.Manager[Chunk]"
     sightings: "models.Manager[Sighting]"
+
+    @property
+    def is_shown(self) -> bool:
+        return self.recording.analysis_id == self.pk
 
     @property
     def by_earlier_method(self) -> bool:
@@ -180,16 +199,3 @@ class Sighting(models.Model):
 
     class Meta:
         indexes = [models.Index(fields=["analysis", "segment", "start"], name="sightings_in_order")]
-
-
-class KeptPacket(models.Model):
-    """A frame around a live alert. These are the recording's footage until its video has been made of them."""
-
-    recording = models.ForeignKey(Recording, models.CASCADE, related_name="+")
-    t = models.FloatField(help_text="Below 0 for those that only lead up to the first frame.")
-    codec = models.CharField(max_length=32)
-    key = models.BooleanField()
-    content = models.BinaryField()
-
-    class Meta:
-        app_label = "live"

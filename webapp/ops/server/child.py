@@ -9,9 +9,24 @@ from contextlib import suppress
 from importlib import import_module
 from multiprocessing.connection import Connection
 from pathlib import Path
+from typing import NamedTuple
 
-# Threads and niceness, by lane. The workers that see footage have one thread each, and the quick one goes first.
-WORKERS = {"quick": (1, 0), "long": (1, 5), "join": (16, 0), "copy": (4, 15), "live": (256, 2)}
+
+class Workers(NamedTuple):
+    niceness: int
+    threads: int = 1
+    queues: tuple[str, ...] = ()
+
+
+# By lane. Those that run inference on files have one thread each, and the long ones help with short files.
+WORKERS = {
+    "quick": Workers(0, queues=("quick",)),
+    "long": Workers(5, queues=("long", "quick")),
+    "join": Workers(0, 16, ("join",)),
+    "copy": Workers(15, 4, ("copy",)),
+    "send": Workers(0, 64, ("send",)),
+    "live": Workers(2),
+}
 WEB_CONNECTIONS = {"min_size": 2, "max_size": 20, "timeout": 10}
 
 
@@ -38,7 +53,6 @@ def serve_web(listener: socket.socket, say_ready: Callable[[], None]) -> None:
     from django.db import connection
 
     from webapp.core.jobs.celery import app
-    from webapp.notifications import dispatcher
     from webapp.ops.server.asgi import application
 
     if connection.vendor == "postgresql":  # each request has a thread, and would open a connection, of its own
@@ -55,34 +69,45 @@ def serve_web(listener: socket.socket, say_ready: Callable[[], None]) -> None:
         ws_per_message_deflate=False,  # most of what sockets carry is JPEG
     )
     config.load()
-    dispatcher.start()
     say_ready()
     uvicorn.Server(config).run([listener])
 
 
 def work(lane: str, say_ready: Callable[[], None]) -> None:
+    from emotions.inference import warm_up
+    from webapp.analysis.classifier import default_model
+    from webapp.cameras import service
+    from webapp.core.jobs import claims
+
+    def begin() -> None:
+        os.nice(workers.niceness)  # any sooner would slow the start
+        say_ready()
+
+    workers = WORKERS[lane]
+    if workers.threads == 1:
+        warm_up(default_model())
+    threading.Thread(target=claims.keep_alive, daemon=True).start()
+    if workers.queues:
+        run_celery(lane, workers, begin)
+    else:
+        begin()
+        service.run()
+
+
+def run_celery(lane: str, workers: Workers, on_ready: Callable[[], None]) -> None:
     from celery import signals
 
     from webapp.core.jobs.celery import app
-    from webapp.core.jobs.running import keep_claims_alive
 
-    threads, niceness = WORKERS[lane]
-    if threads == 1 or lane == "live":
-        from emotions.inference import warm_up
-        from webapp.analysis.classifier import default_model
-
-        warm_up(default_model())
-    threading.Thread(target=keep_claims_alive, daemon=True).start()
     warnings.filterwarnings("ignore", "You're running the worker with superuser")  # once for each worker is noise
     warnings.filterwarnings("ignore", r"\s*In Celery 5.1")  # about a setting that we make
     signals.setup_logging.connect(lambda **_: None, weak=False)  # Django's stays
-    signals.worker_ready.connect(lambda **_: os.nice(niceness), weak=False)  # any sooner would slow the start
-    signals.worker_ready.connect(lambda **_: say_ready(), weak=False)
+    signals.worker_ready.connect(lambda **_: on_ready(), weak=False)
     app.Worker(
         hostname=f"{lane}-{os.getpid()}@{socket.gethostname()}",
-        queues=[lane],
-        pool="solo" if threads == 1 else "threads",
-        concurrency=threads,
+        queues=workers.queues,
+        pool="solo" if workers.threads == 1 else "threads",
+        concurrency=workers.threads,
         quiet=True,
         without_gossip=True,
         without_mingle=True,

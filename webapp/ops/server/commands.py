@@ -61,10 +61,10 @@ def serve(host: str, port: int) -> None:
 @click.command()
 @listening
 def web(host: str, port: int) -> None:
-    """Run the web server alone, as one of several machines."""
+    """Run the web server and a worker that sends messages, as one of several machines."""
     require_shared_services()
     with listen(host, port) as listener:
-        launch(listener, (), lambda: greet(host, listener.getsockname()[1]))
+        launch(listener, ("send",), lambda: greet(host, listener.getsockname()[1]))
 
 
 @click.command()

@@ -64,17 +64,16 @@ def drop_stale_copies() -> None:
 
 
 def tidy() -> None:
-    # They import the engine, for which `mien key` should not wait.
-    from webapp.analysis import coverage
-    from webapp.footage import retention
+    from webapp.analysis import scheduling
     from webapp.footage.recordings import orphans
+    from webapp.footage.tasks import schedule_retention
     from webapp.footage.uploads import receiving
     from webapp.ops.system import machines
     from webapp.review.updates import feeds
 
     with taking_turns("tidy"):
-        retention.schedule()
-        coverage.schedule_missing()
+        schedule_retention()
+        scheduling.measure_missing_coverage()
         feeds.prune()
         receiving.discard_abandoned()
         orphans.remove()

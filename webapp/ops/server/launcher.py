@@ -16,10 +16,9 @@ from typing import Any
 from django.conf import settings
 from django.db import Error, connection
 
-from webapp.core.jobs import queueing
+from webapp.core.jobs import claims, queueing
 from webapp.core.jobs.celery import create_queues
 from webapp.core.jobs.models import Lane
-from webapp.core.jobs.running import worker_name
 from webapp.core.machines.models import Machine
 from webapp.core.outages import is_outage
 from webapp.ops.server import child, heartbeat, housekeeping
@@ -46,7 +45,7 @@ class Child:
         with its_end:
             self.process = forking.Process(target=child.main, args=(self.role, its_end, self.listener))
             self.process.start()
-        self.name = worker_name(self.process.pid or 0)
+        self.name = claims.worker_name(self.process.pid or 0)
 
     def wait_until_ready(self) -> None:
         try:
@@ -68,7 +67,7 @@ class Child:
         self.end()
         self.restarts += 1
         self.start()
-        queueing.release_from(ended, at_fault=True)
+        claims.release_from(ended, at_fault=True)
         return True
 
     def describe(self) -> dict[str, Any]:
@@ -114,7 +113,7 @@ def run(listener: socket.socket | None, lanes: Sequence[str], on_ready: Callable
         with suppress(Error):  # without the database, the jobs go back when their heartbeat is missed
             connection.close()
             for one in children:
-                queueing.release_from(one.name, at_fault=False)
+                claims.release_from(one.name, at_fault=False)
             machines.leave()
 
 

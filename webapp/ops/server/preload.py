@@ -14,9 +14,7 @@ for module in (
     "celery.apps.worker",
     "celery.worker.consumer",
     "uvicorn",
-    "webapp.analysis.opening",
-    "webapp.analysis.reflagging",
-    "webapp.analysis.segments",
+    "webapp.cameras.service",
     "webapp.ops.server.child",
 ):
     import_module(module)

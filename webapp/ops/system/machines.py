@@ -8,7 +8,7 @@ from typing import Any
 from django.conf import settings
 from django.utils import timezone
 
-from webapp.core.jobs.running import worker_name
+from webapp.core.jobs.claims import worker_name
 from webapp.core.machines.models import Machine
 
 FORGOTTEN_AFTER = timedelta(hours=1)

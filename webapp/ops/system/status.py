@@ -6,12 +6,14 @@ from typing import Any
 
 from django.conf import settings
 from django.db import connection
-from django.db.models import Count, Min, Q, Sum
+from django.db.models import Count, Min, Sum
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from webapp import __version__
 from webapp.analysis.models import Flag
-from webapp.cameras.models import Camera, CameraState
+from webapp.cameras.models import Camera, CameraState, WatchedFolder
+from webapp.core.jobs import claims, queueing
 from webapp.core.jobs.models import Job, Lane
 from webapp.core.machines.models import Machine
 from webapp.footage.recordings.models import Recording, Status
@@ -24,7 +26,7 @@ STUCK_AFTER = timedelta(minutes=1)
 def gather() -> dict[str, Any]:
     machines = describe_machines()
     lanes = describe_lanes(machines)
-    cameras = list(Camera.objects.select_related("source").defer("picture", "scene", "url").order_by("source__name"))
+    cameras = list(Camera.objects.select_related("source").defer("url").order_by("source__name"))
     by_status = dict(Recording.objects.values_list("analysis__status").annotate(Count("pk")).order_by())
     answers = services()
     return {
@@ -43,7 +45,7 @@ def gather() -> dict[str, Any]:
 
 
 def describe_machines() -> list[Machine]:
-    held = Counter(Job.objects.exclude(claim=None).values_list("worker", flat=True))
+    held = Counter(worker for rows in claims.claimed() for worker in rows.values_list("worker", flat=True))
     machines = list(Machine.objects.order_by("name"))
     for machine in machines:
         for process in machine.processes:
@@ -53,14 +55,17 @@ def describe_machines() -> list[Machine]:
 
 def describe_lanes(machines: list[Machine]) -> list[dict[str, Any]]:
     workers = Counter(process["role"] for machine in machines for process in machine.processes if process["up"])
-    unclaimed, now = Q(claim=None), timezone.now()
-    totals = {"waiting": Count("pk", filter=unclaimed), "running": Count("claim")}
-    lanes = []
-    for lane in Lane.values:
-        found = Job.objects.filter(lane=lane).aggregate(**totals, oldest=Min("created_at", filter=unclaimed))
-        oldest = found.pop("oldest") or now
-        lanes.append({"lane": lane, "workers": workers[lane], "longest_wait": (now - oldest).total_seconds(), **found})
-    return lanes
+    return [{"lane": lane, "workers": workers[lane], **work_of(lane)} for lane in Lane.values]
+
+
+def work_of(lane: str) -> dict[str, float]:
+    if lane == Lane.LIVE:
+        held = [claim for model in (Camera, WatchedFolder) for claim in model.objects.values_list("claim", flat=True)]
+        return {"waiting": held.count(None), "running": len(held) - held.count(None), "longest_wait": 0}
+    now = timezone.now()
+    due = queueing.due(lane).aggregate(waiting=Count("pk"), oldest=Min(Coalesce("due_at", "created_at"), default=now))
+    running = Job.objects.filter(lane=lane).exclude(claim=None).count()
+    return {"waiting": due["waiting"], "running": running, "longest_wait": (now - due["oldest"]).total_seconds()}
 
 
 def problems(answers: dict[str, bool], machines: list[Machine], lanes: list[dict[str, Any]]) -> list[str]:

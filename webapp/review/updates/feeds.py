@@ -10,7 +10,6 @@ from django.utils import timezone
 from webapp.accounts.access import visible
 from webapp.accounts.models import Rights
 from webapp.core.events.models import RECORDING_STREAM, SOURCE_STREAM, Event, Stream
-from webapp.core.events.watching import last_numbers
 from webapp.footage.recordings.models import Recording
 from webapp.footage.sources.models import Source
 from webapp.review.updates.messages import fill_in, source_in
@@ -24,6 +23,11 @@ Message = dict[str, Any]
 
 def milliseconds_now() -> int:
     return int(timezone.now().timestamp() * 1000)
+
+
+def last_numbers() -> dict[str, int]:
+    """Of every source's stream."""
+    return dict(Stream.objects.filter(name__startswith=SOURCE_STREAM).values_list("name", "last"))
 
 
 def events_after(stream: str, seq: int) -> list[Event]:
@@ -73,7 +77,7 @@ class WorkspaceFeed:
     stream = SOURCE_STREAM
 
     def __init__(self, after: int | None = None) -> None:
-        self.seq, self.places = milliseconds_now(), last_numbers(set())
+        self.seq, self.places = milliseconds_now(), last_numbers()
         self.behind = self.missed_too_much = False
         if after is not None:
             self.go_back_to(after)
@@ -93,7 +97,7 @@ class WorkspaceFeed:
         allowed = set(visible(actor, Source.objects.all()).values_list("pk", flat=True))
         messages: list[Message] = [{"type": "reset", "seq": self.seq}] if self.missed_too_much else []
         began, self.behind, self.missed_too_much = milliseconds_now(), False, False
-        for stream, last in last_numbers(set()).items():
+        for stream, last in last_numbers().items():
             if last == self.places.get(stream, 0):
                 continue
             # A deleted source is in nobody's rights, and those who had all sources should still hear of it.

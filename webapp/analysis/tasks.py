@@ -1,0 +1,174 @@
+"""The work of an analysis, in its order, and what follows from its end."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from django.utils import timezone
+
+from emotions.errors import Fault
+from emotions.inference import Chunk, see
+from emotions.inference import segments as segments_of
+from emotions.media.copies import write_h264
+from webapp.analysis import chunks, event_detection, opening, overview, results, segments
+from webapp.analysis.batches import in_batches
+from webapp.analysis.classifier import model_of_analysis
+from webapp.analysis.replaying import coverage_of
+from webapp.analysis.segments import subject_of
+from webapp.analysis.stored_coverage import to_stored
+from webapp.core.jobs.claims import Claim
+from webapp.core.jobs.declaring import task
+from webapp.core.jobs.models import Job, Lane
+from webapp.core.jobs.queueing import enqueue
+from webapp.core.storage import scratch_file, storing
+from webapp.footage import announce
+from webapp.footage.media import open_footage
+from webapp.footage.recordings.models import Analysis, Playback, Recording, Status
+
+QUICK_SECONDS = 60
+QUICK_PIXEL_SECONDS = 30 * 1920 * 1080
+QUICK_PHOTOS = 30
+QUICK_BYTES = 10**7  # for a file that does not state its length
+AFTER_NEW_FOOTAGE = chunks.FOREVER  # as a job's rank
+PLAYBACK_RATE = 30
+COPIES_AT_ONCE = 3  # they can take hours, so their worker has one more thread, for the video that cameras keep
+
+
+def load(analysis: int) -> Analysis:
+    row = Analysis.objects.select_related("recording__source").get(pk=analysis)
+    if row.is_shown:
+        row.recording.analysis = row
+    return row
+
+
+def fail(cause: Exception, analysis: int, **_: Any) -> None:
+    sentence = f"{cause} The file is kept, and can be analysed again." if isinstance(cause, Fault) else str(cause)
+    end(load(analysis), Status.FAILED, sentence)
+
+
+def fail_to_copy(cause: Exception, recording: int) -> None:
+    Recording.objects.filter(pk=recording).update(playback=Playback.FAILED, playback_error=str(cause))
+    announce.recording_changed(Recording.objects.get(pk=recording))
+
+
+@task("analysis.open", Lane.QUICK, fail)
+def open_file(claim: Claim, analysis: int) -> None:
+    """Analyses a short recording itself, and splits a long one."""
+    row = load(analysis)
+    media = opening.open_recording(claim, row)
+    if is_quick(row.recording):
+        detect_events(claim, row, in_batches(claim.through(see(media, model_of_analysis(row)))))
+        return
+    starts = [start for start, _ in segments_of(media.info)] if media.info.seekable else [0.0]
+    with claim.finishing():
+        split(row, starts)
+
+
+@task("analysis.infer_segment", Lane.LONG, fail)
+def infer_segment(claim: Claim, analysis: int, segment: int, start: float, end: float | None) -> None:
+    segments.infer(claim, load(analysis), segment, start, end)
+
+
+@task("analysis.join_segments", Lane.JOIN, fail)
+def join_segments(claim: Claim, analysis: int, count: int) -> None:
+    seen = (chunk for segment in range(count) for chunk in segments.follow(claim, analysis, segment))
+    detect_events(claim, load(analysis), seen)
+
+
+@task("analysis.flag_again", Lane.QUICK, fail)
+def flag_again(claim: Claim, analysis: int) -> None:
+    event_detection.detect_again(claim, load(analysis))
+
+
+@task("analysis.measure_coverage", Lane.LONG)
+def measure_coverage(claim: Claim, analysis: int) -> None:
+    recording = load(analysis).recording
+    coverage = coverage_of(recording)
+    with claim.finishing():
+        Analysis.objects.filter(pk=analysis, coverage__isnull=True).update(coverage=to_stored(coverage))
+        announce.coverage_added(recording)
+
+
+@task("analysis.copy_for_playback", Lane.COPY, fail_to_copy, at_once=COPIES_AT_ONCE)
+def copy_for_playback(claim: Claim, recording: int) -> None:
+    """A silent H.264 copy of a video that browsers cannot play."""
+    row = Recording.objects.get(pk=recording)
+    with scratch_file("playback.mp4") as path:
+        write_h264(claim.through(open_footage(row).frames(PLAYBACK_RATE)), path)
+        with storing(path, f"{row.folder}/playback.mp4") as stored_as, claim.finishing():
+            row.playback, row.playback_copy = Playback.READY, stored_as
+            row.save(update_fields=["playback", "playback_copy"])
+            announce.recording_changed(row)
+
+
+def is_quick(recording: Recording) -> bool:
+    if recording.kind != "video":
+        return len(recording.photo_times) <= QUICK_PHOTOS
+    if not recording.duration:
+        return recording.size <= QUICK_BYTES
+    pixel_seconds = recording.duration * recording.width * recording.height
+    return recording.duration <= QUICK_SECONDS and pixel_seconds <= QUICK_PIXEL_SECONDS
+
+
+def split(analysis: Analysis, starts: Sequence[float]) -> None:
+    """Shorter recordings go first, and every first segment before them, so that each shows results soon."""
+    pk, length = analysis.pk, analysis.recording.duration
+    jobs = [join_segments.job(analysis=pk, count=len(starts)).placed(subject_of(pk), length)]
+    for number, (start, end) in enumerate(zip(starts, [*starts[1:], None], strict=True)):
+        job = infer_segment.job(analysis=pk, segment=number, start=start, end=end)
+        jobs.append(job.placed(subject_of(pk, number), length if number else 0))
+    enqueue(jobs)
+    queue_playback_copy(analysis.recording)
+
+
+def detect_events(claim: Claim, analysis: Analysis, seen: Iterable[Chunk]) -> None:
+    pipeline = event_detection.detect(claim, analysis, seen)
+    with claim.writing():
+        if not analysis.is_shown:
+            drop_jobs_of(analysis.recording.analysis_id)
+        event_detection.conclude(analysis, pipeline)
+    overview.store(claim, analysis.recording)
+    with claim.finishing():
+        end(analysis, Status.DONE)
+
+
+def end(analysis: Analysis, status: str, error: str = "") -> None:
+    """One that ends before it is shown goes, and leaves the old results in use."""
+    recording = analysis.recording
+    drop_jobs_of(analysis.pk)
+    if analysis.is_shown:
+        analysis.sightings.all().delete()
+        recording.flags.filter(ongoing=True).update(ongoing=False)
+        progress = {"progress": 1} if status == Status.DONE else {}
+        results.update(analysis, status=status, error=error, finished_at=timezone.now(), **progress)
+        if Analysis.objects.filter(pk=analysis.pk, status=Status.DONE, outdated=True).exists():
+            enqueue([flagging_job(recording)])
+    else:
+        analysis.delete()
+        if error:
+            results.update(recording.current, error=f"Analysing it again failed, so these results stay. {error}")
+    queue_playback_copy(recording)
+    announce.recording_changed(recording)
+
+
+def flagging_job(recording: Recording) -> Job:
+    lane = Lane.QUICK if is_quick(recording) else Lane.LONG
+    return flag_again.job(analysis=recording.analysis_id).placed(
+        subject_of(recording.analysis_id), AFTER_NEW_FOOTAGE, lane
+    )
+
+
+def playback_subject(recording: Recording) -> str:
+    return f"playback:{recording.pk}"
+
+
+def queue_playback_copy(recording: Recording) -> None:
+    subject, needed = (
+        playback_subject(recording),
+        Recording.objects.filter(pk=recording.pk, playback=Playback.PREPARING),
+    )
+    if needed.exists() and not Job.objects.filter(subject=subject).exists():
+        enqueue([copy_for_playback.job(recording=recording.pk).placed(subject, recording.duration)])
+
+
+def drop_jobs_of(analysis: int) -> None:
+    Job.objects.filter(subject__startswith=subject_of(analysis)).delete()
