@@ -1,4 +1,4 @@
-"""Examples from recordings: reviewers' corrections, a stretch of a track, or a sample of all faces."""
+"""Examples from recordings: reviewers' corrections, a span of a track, or a sample of all faces."""
 
 import math
 from collections.abc import Iterator
@@ -26,7 +26,7 @@ from webapp.review.results.pictures import ROUNDING, faces_at
 
 MOST_AT_ONCE = 300
 # Faces that are closer in time than this teach nothing new.
-SECONDS_APART_IN_A_STRETCH, SECONDS_APART_IN_A_SAMPLE = 0.4, 2.0
+SECONDS_APART_IN_A_SPAN, SECONDS_APART_IN_A_SAMPLE = 0.4, 2.0
 
 
 @dataclass(frozen=True)
@@ -48,9 +48,9 @@ class Wanted:
         return Region(x + width / 2, y + height / 2, max(width, height), math.radians(self.roll))
 
 
-def run(running: Running, **stretch: object) -> None:
+def run(running: Running, **span: object) -> None:
     if recording := running.task.recording:
-        plan = {recording: sample(running, recording, **stretch)}  # type: ignore[arg-type]
+        plan = {recording: sample(running, recording, **span)}  # type: ignore[arg-type]
     else:
         plan = corrected(running)
     total = sum(map(len, plan.values()))
@@ -63,8 +63,8 @@ def run(running: Running, **stretch: object) -> None:
 def sample(
     running: Running, recording: Recording, track: int | None, start: float, end: float | None, label: str | None
 ) -> list[Wanted]:
-    """Readable faces, spread evenly over the stretch."""
-    apart = SECONDS_APART_IN_A_SAMPLE if track is None else SECONDS_APART_IN_A_STRETCH
+    """Readable faces, spread evenly over the span."""
+    apart = SECONDS_APART_IN_A_SAMPLE if track is None else SECONDS_APART_IN_A_SPAN
     end = chunks.FOREVER if end is None else end + ROUNDING
     wanted, due = [], dict[int, float]()
     stored = chunks.overlapping(recording.current, start - ROUNDING, end)
@@ -75,7 +75,7 @@ def sample(
                 due[readings.track[row]] = readings.t[row] + apart - ROUNDING
                 wanted.append(Wanted.of(readings, row, label))
     if not wanted:
-        raise InputError("This stretch has no readable face; choose another track or time.")
+        raise InputError("This span has no readable face; choose another track or time.")
     return [wanted[row] for row in np.sort(np.random.default_rng(0).permutation(len(wanted))[:MOST_AT_ONCE])]
 
 

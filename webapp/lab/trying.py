@@ -1,4 +1,4 @@
-"""A model on a stretch of a recording, beside the present result. The recording's own results do not change."""
+"""A model on a span of a recording, beside the present result. The recording's own results do not change."""
 
 import math
 from typing import Any
@@ -19,7 +19,7 @@ BUCKETS = 60
 
 
 class Tally:
-    """How many readings showed each expression, in equal parts of a stretch."""
+    """How many readings showed each expression, in equal parts of a span."""
 
     def __init__(self, names: list[str], start: float, end: float) -> None:
         self.names, self.start = names, start

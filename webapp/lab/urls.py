@@ -9,7 +9,7 @@ urlpatterns = [
     path("lab/examples/delete/", examples.ExampleDeletion.as_view()),
     path("lab/examples/<int:pk>/face.jpg", examples.ExamplePicture.as_view()),
     path("lab/imports/", examples.Imports.as_view()),
-    path("lab/stretches/", examples.Stretches.as_view()),
+    path("lab/stretches/", examples.Spans.as_view()),
     path("lab/corrections/", examples.Corrections.as_view()),
     path("lab/tasks/", tasks.TaskList.as_view()),
     path("lab/tasks/<int:pk>/", tasks.TaskDetail.as_view()),

@@ -62,7 +62,7 @@ class ImportSerializer(serializers.Serializer):
     source = id_field(required=False, help_text="By default, the first.")  # type: ignore[assignment]
 
 
-class StretchSerializer(serializers.Serializer):
+class SpanSerializer(serializers.Serializer):
     recording = id_field()
     track = id_field(min_value=0, max_value=2**31 - 1, allow_null=True, default=None, help_text="Null for all tracks.")
     start = Seconds(default=0.0)

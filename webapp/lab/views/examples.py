@@ -121,13 +121,13 @@ class Imports(LabView):
         return start(request, Work.IMPORT, stored, source_id=source)
 
 
-class Stretches(LabView):
-    audited = {"POST": Act(Action.RAN, "lab stretches")}
+class Spans(LabView):
+    audited = {"POST": Act(Action.RAN, "lab spans")}
 
-    @extend_schema(request=forms.StretchSerializer, responses=STARTED)
+    @extend_schema(request=forms.SpanSerializer, responses=STARTED)
     def post(self, request: Request) -> Response:
-        """Collect up to 300 readable faces from a recording: a stretch of one track, or a sample of all."""
-        form: dict[str, Any] = body(request, forms.StretchSerializer)
+        """Collect up to 300 readable faces from a recording: a span of one track, or a sample of all."""
+        form: dict[str, Any] = body(request, forms.SpanSerializer)
         recording = analysed_recording(request, form.pop("recording"))
         return start(request, Work.COLLECTION, form, source_id=recording.source_id, recording=recording)
 

@@ -8,7 +8,7 @@ import type { Recording } from "@/api/types";
 import { useStart, withFile } from "../queries";
 import { RecordingSelect } from "../RecordingSelect";
 import { useScope } from "../scope";
-import { useCollectStretch } from "./queries";
+import { useCollectSpan } from "./queries";
 
 const MOST_BYTES = 2e9;
 const WHOLE_FOLDER = { webkitdirectory: "" } as object;
@@ -23,11 +23,11 @@ async function zipOf(chosen: File | File[]): Promise<Blob> {
 
 function FromRecording({ onStarted }: { onStarted: () => void }) {
   const [recording, setRecording] = useState<Recording>();
-  const collect = useCollectStretch();
+  const collect = useCollectSpan();
   return (
     <Stack gap="sm">
       <Text size="sm" c="dimmed">
-        Up to 300 of its faces come into the grid, for you to label. To take a labelled stretch of one track, choose
+        Up to 300 of its faces come into the grid, for you to label. To take a labelled span of one track, choose
         that face on the recording's page and press “Use as examples”.
       </Text>
       <RecordingSelect value={recording} onChange={setRecording} />

@@ -61,5 +61,5 @@ export function useDeleteExamples() {
   }).mutate;
 }
 
-export const useCollectStretch = () =>
-  useStart((body: Schemas["StretchRequest"]) => dataOf(api.POST("/api/v1/lab/stretches/", { body })));
+export const useCollectSpan = () =>
+  useStart((body: Schemas["SpanRequest"]) => dataOf(api.POST("/api/v1/lab/stretches/", { body })));

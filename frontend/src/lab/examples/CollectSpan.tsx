@@ -9,7 +9,7 @@ import { useReview } from "@/recording/review";
 import { isUnderWay, useTask } from "../queries";
 import { labLink } from "../scope";
 import { TaskStatus } from "../TaskStatus";
-import { useCollectStretch } from "./queries";
+import { useCollectSpan } from "./queries";
 
 interface Props {
   recording: Recording;
@@ -24,17 +24,17 @@ function steadySpan({ t, path, expression }: Reading): number[] {
   return [Math.min(...times), Math.max(...times)];
 }
 
-function StretchForm({ recording, reading: present }: Props) {
+function SpanForm({ recording, reading: present }: Props) {
   const { expressions } = useVocabulary();
   const [reading] = useState(present);
   const [span, setSpan] = useState<(number | string)[]>(steadySpan(reading));
   const [label, setLabel] = useState(
     expressions.find((name) => name === (reading.correction ?? reading).expression) ?? null,
   );
-  const collect = useCollectStretch();
+  const collect = useCollectSpan();
   const task = useTask(collect.data?.id).data;
   const [start, end] = span.map(Number);
-  const stretch = { recording: recording.id, track: reading.track, start, end, label: label as Schemas["LabelEnum"] };
+  const wanted = { recording: recording.id, track: reading.track, start, end, label: label as Schemas["LabelEnum"] };
   return (
     <Stack gap="sm">
       <Text size="sm" c="dimmed">
@@ -55,7 +55,7 @@ function StretchForm({ recording, reading: present }: Props) {
         </Group>
       )}
       <Select label="Label" placeholder="None yet" clearable data={expressions} value={label} onChange={setLabel} />
-      <Button loading={collect.isPending || isUnderWay(task)} onClick={() => collect.mutate(stretch)}>
+      <Button loading={collect.isPending || isUnderWay(task)} onClick={() => collect.mutate(wanted)}>
         Collect
       </Button>
       {task && <TaskStatus task={task} />}
@@ -68,8 +68,8 @@ function StretchForm({ recording, reading: present }: Props) {
   );
 }
 
-/** On a recording's page: takes a stretch of the chosen face's track into the lab. */
-export function CollectStretch(props: Props) {
+/** On a recording's page: takes a span of the chosen face's track into the lab. */
+export function CollectSpan(props: Props) {
   const { playhead } = useReview();
   const [opened, dialog] = useDisclosure(false, { onOpen: () => playhead.pause() });
   return (
@@ -77,8 +77,8 @@ export function CollectStretch(props: Props) {
       <Button size="compact-sm" variant="default" leftSection={<FlaskConical />} onClick={dialog.open}>
         Use as examples
       </Button>
-      <Modal opened={opened} onClose={dialog.close} title="Collect a stretch of this track">
-        <StretchForm {...props} />
+      <Modal opened={opened} onClose={dialog.close} title="Collect a span of this track">
+        <SpanForm {...props} />
       </Modal>
     </>
   );
