@@ -49,6 +49,8 @@ def unpack_model_file(file: IO[bytes], name: str) -> tuple[dict[str, Any], dict[
     try:
         with zipfile.ZipFile(file) as packed:
             members = packed.infolist()
+            if "header.npy" not in packed.namelist():
+                raise InputError(f"{name} is a zip of other files, not a Mien model file.")
             if len(members) > _MOST_ARRAYS or sum(member.file_size for member in members) > MOST_BYTES:
                 raise InputError(f"{name} unpacks to more than a model may: {MOST_BYTES // 2**20} MB.")
             # Only deflate is unpacked in bounded steps, whatever size a member claims.
@@ -79,10 +81,15 @@ def _from_version_1(header: dict[str, Any], arrays: dict[str, np.ndarray]) -> di
     return {**arrays, **motion, "answer_above_in_motion": above}
 
 
-def load_model(path: Path | None = None) -> Model:
-    """The model in a file, or the one that Mien ships."""
+def load_model(path: str | os.PathLike[str] | None = None) -> Model:
+    """The model in a file from `mien train` or the lab, or the one that Mien ships.
+
+    >>> analyse("portrait.jpg", load_model()).readings.names()
+    ['joy']
+    """
     if path is None:
         return _build(*read_model_file(DEFAULT_MODEL))
+    path = Path(path)
     header, arrays = read_model_file(path)
     try:
         with warnings.catch_warnings(action="ignore"):

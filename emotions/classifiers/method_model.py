@@ -97,7 +97,7 @@ class MethodModel:
                 affect[rows] = probabilities[rows, : len(AFFECT)] @ AFFECT
         return Judgement(probabilities, terms, affect, np.zeros(len(faces), np.float32))
 
-    def save(self, path: Path) -> None:
+    def save(self, path: Path, **about: Any) -> None:
         kinds = {step: kind for kind, step in STEPS.items()}
         steps, arrays = [], dict[str, np.ndarray]()
         for number, step in enumerate(self.pipeline.named_steps.values()):
@@ -107,7 +107,7 @@ class MethodModel:
         if self.in_motion.usual_rest is not None:
             arrays["usual_rest"] = self.in_motion.usual_rest
         header = {"name": self.name, "answer_above": self.answer_above, "holds_examples": self.holds_examples}
-        write_model_file(path, header | {"steps": steps}, arrays)
+        write_model_file(path, about | header | {"steps": steps}, arrays)
 
     @classmethod
     def from_file(cls, header: dict[str, Any], arrays: dict[str, np.ndarray]) -> Self:

@@ -77,8 +77,8 @@ class TowerModel:
         changes = {key: np.array(array, np.float32) for key, array in arrays.items()}
         return TowerModel({"name": name, "answer_above": answer_above}, {**self._arrays, **changes})
 
-    def save(self, path: Path) -> None:
-        write_model_file(path, {"name": self.name, "answer_above": self.answer_above}, dict(self._arrays))
+    def save(self, path: Path, **about: Any) -> None:
+        write_model_file(path, {**about, "name": self.name, "answer_above": self.answer_above}, dict(self._arrays))
 
     def __reduce__(self) -> tuple[type, tuple]:
         # scikit-learn copies an estimator's parameters, and a running network cannot be copied.

@@ -5,11 +5,11 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.chromium import DESKTOP, PHONE
-from tests.browser.steps import choose_files, drag, expect_loaded, region, rows
+from tests.browser.steps import choose_files, drag, expect_loaded, region, rows, sign_in
 from tests.browser.test_accessibility import faults_in_both_themes
 from tests.labelled_faces import write_folder
 from tests.planes import line_cutting_off
-from tests.server import wait_for
+from tests.server import ADMIN, wait_for
 
 WORK = 300_000  # milliseconds for a worker, which gives way to everything else on a busy machine
 
@@ -193,3 +193,73 @@ def test_methods_are_compared_and_every_tab_is_accessible(page, archive):
     press(page, "Save")
     expect(rows(page, "Saved models").first).to_contain_text("with relief v1")
     check("holds the numbers of single faces")
+
+
+def tab(page, name):
+    page.get_by_role("tab", name=name).click()
+
+
+def test_a_drawing_outlives_changes_to_the_examples(page, server, archive):
+    import_faces(page, "Import a zip", archive)
+    laid_out = open_map(page, lambda: tab(page, "Draw"))
+    draw(page, laid_out, "fear", ["neutral"])
+    expect_lines(page, 1)
+    learned = [example for example, held in zip(laid_out["example"], laid_out["held_out"], strict=True) if not held]
+    held = laid_out["example"][laid_out["held_out"].index(True)]
+    for path, form, figure in (("label", {"ids": [held], "label": None}, 3), ("delete", {"ids": learned[:2]}, 3)):
+        tab(page, "Examples")
+        server.api.post(f"lab/examples/{path}/", json=form).raise_for_status()
+        open_map(page, lambda: tab(page, "Draw"))
+        expect(region(page, "Map")).to_contain_text("your lines were carried over")
+        expect(region(page, f"On {figure} held-out examples").get_by_test_id("accuracy")).to_have_text("100.0%")
+
+
+def test_the_grid_goes_on_from_a_deleted_face(page, server, archive):
+    import_faces(page, "Import a zip", archive)
+    ids = [example["id"] for example in server.get("lab/examples/")["results"]]
+    server.api.post("lab/examples/label/", json={"ids": ids, "label": None}).raise_for_status()
+    page.reload()
+    expect(page.get_by_role("option")).to_have_count(16)
+    for key in "jjj":
+        page.keyboard.press(key)
+    expect(page.get_by_text("Joy 3")).to_be_visible()
+    page.keyboard.press("Delete")
+    page.get_by_role("dialog").get_by_role("button", name="Delete").click()
+    expect(page.get_by_role("option")).to_have_count(12)
+    expect(page.get_by_role("option", selected=True)).to_have_id(f"example-{ids[4]}")
+
+
+def test_rows_of_one_name_are_told_apart_and_a_deletion_names_the_source_that_it_costs_its_model(page, server, archive):
+    import_faces(page, "Import a zip", archive)
+    source = server.get("sources/")["results"][0]
+    methods = [{"method": "kriging", "added": [{"name": "awe", "valence": v, "arousal": 0.5}]} for v in (0.4, 0.6)]
+    task = server.api.post("lab/comparisons/", json={"source": source["id"], "methods": methods}).json()["id"]
+    tab(page, "Compare")
+    twins = page.get_by_role("table", name="Models").get_by_role(
+        "button", name="Kriging, distances, with awe", exact=True
+    )
+    for row in (0, 1):
+        twins.nth(row).click(timeout=WORK)
+        expect(twins.nth(row)).to_have_attribute("aria-pressed", "true")
+
+    draft = server.get(f"lab/comparisons/{task}/")["entries"][1]["model"]
+    model = server.api.post("lab/models/", json={"name": "Awe", "draft": draft}).json()["id"]
+    server.api.put(f"lab/sources/{source['id']}/model/", json={"model": model, "confirmed": True}).raise_for_status()
+    tab(page, "Examples")
+    press(page, "Delete all")
+    expect(page.get_by_role("dialog")).to_contain_text(f"“{source['name']}” will go back to the default model.")
+
+
+def test_all_sources_are_offered_only_to_those_who_have_them_all(page, open_page, server):
+    ids = [server.api.post("sources/", json={"name": name}).json()["id"] for name in ("Yard", "Dock")]
+    person = {"username": "analyst of two", "password": ADMIN["password"], "role": "analyst", "sources": ids}
+    server.api.post("people/", json=person).raise_for_status()
+    limited = open_page(cookies={})
+    limited.goto("/sign-in")
+    sign_in(limited, person["username"], person["password"])
+    expect(limited.get_by_role("banner")).to_be_visible()
+    for each, options in ((page, 4), (limited, 2)):
+        each.goto("/lab/examples?source=all")
+        each.get_by_role("combobox", name="Source").click()
+        expect(each.get_by_role("option")).to_have_count(options)
+    expect(limited.get_by_role("button", name="Import a zip")).to_be_enabled()

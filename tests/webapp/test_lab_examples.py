@@ -11,7 +11,7 @@ from tests.labelled_faces import cutout
 from tests.webapp.calls import API, get, listed, picture, upload
 from tests.webapp.lab_calls import as_file, post, store_examples, work, zip_of
 from webapp.lab import archives, examples
-from webapp.lab.models import Example, Task
+from webapp.lab.models import Example, Placement, Task
 from webapp.lab.study import study_of
 
 
@@ -112,13 +112,13 @@ def test_an_anonymous_picture_does_not_depend_on_the_pixels(api):
     assert drawn.std() > 20 and (picture(api, path, anonymous=True) == drawn).all()
 
 
-def test_faces_come_from_stretches_samples_and_corrections(api, clip):
-    stretch = {"recording": clip, "track": 2, "start": 1, "end": 2.6, "label": "joy"}
-    assert work(api, "stretches/", stretch)["message"] == "Added 5 examples."
+def test_faces_come_from_spans_samples_and_corrections(api, clip):
+    span = {"recording": clip, "track": 2, "start": 1, "end": 2.6, "label": "joy"}
+    assert work(api, "stretches/", span)["message"] == "Added 5 examples."
     assert {(each.track, each.guess) for each in Example.objects.all()} == {(2, "joy")}
-    assert work(api, "stretches/", {**stretch, "label": "fear"})["message"] == "Added 0 examples; 5 already here."
+    assert work(api, "stretches/", {**span, "label": "fear"})["message"] == "Added 0 examples; 5 already here."
     assert work(api, "stretches/", {"recording": clip})["message"] == "Added 6 examples."
-    assert "no readable face" in work(api, "stretches/", {**stretch, "track": 99})["message"]
+    assert "no readable face" in work(api, "stretches/", {**span, "track": 99})["message"]
 
     for t, expression in ((0.6, "anger"), (0.8, "unreadable")):
         api.post(f"{API}/recordings/{clip}/corrections/", {"track": 1, "t": t, "expression": expression})
@@ -143,3 +143,45 @@ def test_a_track_stays_on_one_side_across_analyses_and_new_examples(api, clip, r
     from_clip = Example.objects.filter(recording=clip)
     assert from_clip.filter(label="neutral").count() == 3
     assert len(set(from_clip.values_list("track", "group", "held_out"))) == 3
+
+
+def sides():
+    study_of(None)
+    return set(Example.objects.values_list("digest", "held_out"))
+
+
+def test_a_face_that_is_deleted_and_imported_again_returns_to_its_side(api):
+    store_examples(each=4, seed=1)
+    sides()
+    store_examples()
+    before = sides()
+    for _ in range(2):
+        post(api, "examples/delete/", {"ids": None})
+        store_examples()
+        store_examples(each=4, seed=1)
+        assert sides() == before
+
+
+def test_a_picture_that_two_tracks_share_is_never_on_both_sides(api):
+    for copy in range(2):
+        for example in store_examples():
+            Example.objects.filter(pk=example.pk).update(group=f"{copy}:{example.pk}")
+    assert len(sides()) == 36
+
+
+def test_a_track_keeps_its_side_when_its_examples_are_deleted(api, clip, run_jobs):
+    def collect(**span):
+        work(api, "stretches/", {"recording": clip, "label": "joy", "track": 2, **span})
+        study_of(None)
+        return set(Example.objects.filter(recording=clip).values_list("held_out", flat=True))
+
+    store_examples(each=3, labels=("neutral", "fear"))
+    assert collect(end=1) == {False}
+    post(api, "examples/delete/", {"ids": None, "show": "joy"})
+    api.post(f"{API}/recordings/{clip}/retry/")
+    run_jobs()
+    Example.objects.filter(pk__in=[each.pk for each in store_examples(labels=("joy",), seed=1)]).update(held_out=False)
+    assert collect(start=2) == {False}
+
+    assert api.delete(f"{API}/recordings/{clip}/").status_code == 204
+    assert set(Placement.objects.values_list("recording", "t", "box")) == {(None, None, None)}

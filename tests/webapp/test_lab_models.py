@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from django.core.files.storage import default_storage
 
+from emotions.classifiers.files import read_model_file, write_model_file
 from emotions.errors import InputError
 from emotions.methods.catalogue import METHODS
 from tests.footage import write_clip
@@ -16,13 +17,15 @@ from tests.webapp.lab_calls import (
     save_trained,
     store_examples,
     work,
+    zip_of,
 )
 from webapp.analysis import classifier
 from webapp.analysis.models import ModelVersion
 from webapp.footage.recordings.models import Recording
 from webapp.footage.sources.models import Source
-from webapp.lab.models import Example
+from webapp.lab.models import Example, Task
 from webapp.lab.removal import Loss, loss_of_deleting
+from webapp.lab.versions import digest_of
 
 
 def source_model(api):
@@ -117,7 +120,8 @@ def test_deleting_a_recording_takes_its_examples_and_the_models_that_hold_them(
     under_way = Recording.objects.get(pk=upload(api, photo)["id"])
     assert classifier.model_of(under_way).name == "Kriging v1"
     files = list(ModelVersion.objects.filter(holds_examples=True).values_list("stored_as", flat=True))
-    assert len(files) == 3 and loss_of_deleting([recording]) == Loss(12, ["Kriging v1", "Copy v1"])
+    loss = Loss(12, ["Kriging v1", "Copy v1"], sources=[recording.source_id])
+    assert len(files) == 3 and loss_of_deleting([recording]) == loss
 
     with django_capture_on_commit_callbacks(execute=True):
         assert api.delete(f"{API}/recordings/{recording.pk}/").status_code == 204
@@ -139,3 +143,74 @@ def test_examples_follow_their_recording_and_keep_their_source_alive(api, client
     assert here.get(f"{API}/lab/maps/{task['id']}/").status_code == 409
     store_examples(each=1, seed=1)
     assert "still has examples" in api.delete(f"{API}/sources/{recording.source_id}/").json()["error"]
+
+
+def test_a_method_or_model_that_is_named_twice_counts_once(api):
+    twice = {"methods": [{"method": name} for name in METHODS] * 2, "models": [save_drawing(api, lines=1)["id"]] * 13}
+    asked = Task.objects.get(pk=post(api, "comparisons/", twice, 202)["id"]).arguments
+    assert ([recipe["method"] for recipe in asked["methods"]], len(asked["models"])) == (list(METHODS), 1)
+    many = [{"method": "kriging", "added": [{"name": f"e{n}", "valence": 0, "arousal": 1}]} for n in range(13)]
+    assert "at most 12 methods; remove" in post(api, "comparisons/", {"methods": many}, 400)["error"]
+
+
+def test_a_fear_only_model_has_one_accuracy_and_is_not_called_better(api):
+    store_examples()
+    recipe = {"method": "distances", "classifier": "fear-network"}
+    default, entry = made(api, "comparisons/", {"methods": [recipe]})["entries"]
+    model = post(api, "models/", {"name": "Fear", "draft": entry["model"]}, 201)
+    change = get(api, f"lab/sources/{first_source().pk}/difference/", model=model["id"])
+    assert change["proposed"]["quality"]["accuracy"] == entry["quality"]["accuracy"]
+    assert change["present"]["quality"]["accuracy"] == default["quality"]["accuracy"]
+    assert change["needs_confirming"] and "Fear v1 tells only fear from the rest" in change["sentence"]
+
+
+def rewritten(content, path, **header):
+    path.write_bytes(content)
+    before, arrays = read_model_file(path)
+    write_model_file(path, {key: value for key, value in (before | header).items() if value is not None}, arrays)
+    return path.read_bytes()
+
+
+@pytest.mark.parametrize("method", ["default", "kriging"])
+def test_an_imported_model_keeps_its_name_and_its_card(api, tmp_path, method):
+    store_examples()
+    model = save_trained(api, method)
+    file = download(api, f"lab/models/{model['id']}/model.mien")
+    from_elsewhere = rewritten(file, tmp_path / "model.mien", name="North door v3")
+    for content, title in ((file, "Gate v2"), (from_elsewhere, "North door v1")):
+        copy = post(api, "models/import/", as_file(content), 201, format="multipart")
+        assert copy["title"] == title and copy["card"]["origin"].startswith(model["card"]["origin"])
+        assert {**copy["card"], "origin": ""} == {**model["card"], "origin": ""}
+
+
+def test_a_damaged_card_is_refused(api, tmp_path):
+    model = save_drawing(api, lines=1)
+    whole, file = model["card"], download(api, f"lab/models/{model['id']}/model.mien")
+    no_number = {**whole["quality"], "calibration_error": float("nan")}
+    for card in ("text", {"origin": "Drawn"}, {**whole, "learned": {"\0": 1}}, {**whole, "quality": no_number}):
+        damaged = as_file(rewritten(file, tmp_path / "model.mien", card=card))
+        assert "card is damaged" in post(api, "models/import/", damaged, 422, format="multipart")["error"]
+
+
+def test_a_file_without_a_card_gets_that_of_its_original(api, tmp_path):
+    model = save_drawing(api, lines=1)
+    file = rewritten(download(api, f"lab/models/{model['id']}/model.mien"), tmp_path / "model.mien", card=None)
+    assert post(api, "models/import/", as_file(file), 201, format="multipart")["card"]["quality"] is None
+    ModelVersion.objects.filter(pk=model["id"]).update(sha256=digest_of(tmp_path / "model.mien"))
+    copy = post(api, "models/import/", as_file(file), 201, format="multipart")
+    assert copy["card"]["quality"] == model["card"]["quality"]
+
+
+@pytest.mark.parametrize("faces", [3, 300])
+def test_a_zip_of_faces_is_called_no_model(api, faces):
+    file = as_file(zip_of({f"joy/{number}.png": "x" for number in range(faces)}))
+    refusal = post(api, "models/import/", file, 422, format="multipart")["error"]
+    assert refusal == "This file is a zip of other files, not a Mien model file."
+
+
+def test_deleting_an_example_says_which_sources_lose_their_model(api):
+    store_examples(each=4)
+    assign(api, save_trained(api))
+    for held_out, sources in ((False, [first_source().pk]), (True, [])):
+        one = Example.objects.filter(held_out=held_out)[0].pk
+        assert post(api, "examples/delete/", {"ids": [one], "dry_run": True})["sources"] == sources

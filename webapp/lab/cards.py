@@ -6,6 +6,8 @@ import numpy as np
 
 from emotions.classifiers.base import Model
 from emotions.classifiers.method_model import MethodModel
+from emotions.evaluation.datasets import Examples
+from emotions.evaluation.trials import ALL_FACES, evaluate_model
 from emotions.methods.hyperplane.tree import HyperplaneTree
 
 FIGURES = ("faces", "accuracy", "balanced_accuracy", "macro_f1", "answered", "calibration_error", "confusion")
@@ -19,6 +21,10 @@ def quality_of(metrics: dict[str, Any]) -> dict[str, Any]:
         for label, figures in metrics["classes"].items()
     ]
     return {**{name: metrics[name] for name in FIGURES}, "classes": classes}
+
+
+def quality_on(model: Model, test: Examples) -> dict[str, Any]:
+    return quality_of(evaluate_model(model, test)["results"][ALL_FACES])
 
 
 def nodes_of(tree: HyperplaneTree, features: list[str]) -> list[dict[str, Any]]:

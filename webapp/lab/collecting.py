@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 import numpy as np
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q
 
 from emotions.errors import InputError
 from emotions.expressions import EXPRESSIONS
@@ -18,7 +18,7 @@ from webapp.analysis.boxes import overlap
 from webapp.footage.media import open_footage
 from webapp.footage.recordings.models import Recording, Status
 from webapp.lab import examples
-from webapp.lab.models import Example
+from webapp.lab.models import Example, Placement
 from webapp.lab.tasks import Running
 from webapp.review.corrections import SAME_FACE
 from webapp.review.models import Correction
@@ -104,9 +104,13 @@ def reading_at(recording: Recording, t: float, box: list[float]) -> Readings | N
 
 
 def groups_of_tracks(recording: Recording) -> dict[int, str]:
-    """The groups that the present tracks already have, from examples of an earlier analysis."""
-    earlier = Example.objects.filter(recording=recording).exclude(group__startswith=f"{recording.analysis_id}:")
-    places = earlier.order_by("-pk").values_list("t", "box", "group")
+    """The groups that the present tracks already have, from examples of an earlier analysis, deleted ones too."""
+    earlier = Q(recording=recording) & ~Q(group__startswith=f"{recording.analysis_id}:")
+    places = [
+        place
+        for rows in (Example.objects, Placement.objects)
+        for place in rows.filter(earlier).order_by("-pk").values_list("t", "box", "group")
+    ]
     return {int(found.track[0]): group for t, box, group in places if (found := reading_at(recording, t or 0, box))}
 
 

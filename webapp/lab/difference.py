@@ -4,14 +4,15 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from emotions.evaluation.metrics import measure
+from emotions.methods.estimator import NOT_FEAR
 from webapp.analysis import classifier
 from webapp.analysis.assignments import assigned_to
 from webapp.analysis.models import ModelVersion
-from webapp.lab.cards import quality_of
+from webapp.lab.cards import quality_on
 from webapp.lab.examples import counted
 from webapp.lab.models import Example
-from webapp.lab.study import Study, settled
+from webapp.lab.sides import settled
+from webapp.lab.study import Study
 
 MOST_FACES = 1000
 COMPARED = {"accuracy": "Accuracy", "balanced_accuracy": "Balanced accuracy"}
@@ -32,15 +33,19 @@ def difference(source: int, proposed: ModelVersion | None, within_rights: QueryS
         sentence = "There are no held-out examples to measure it on, so it may be worse; label some faces first."
         return {**sides, "needs_confirming": proposed not in (None, versions["present"]), "sentence": sentence}
 
-    measured = {
-        side: quality_of(measure(test.labels, model.judge(test.faces).probabilities, model.labels, model.answer_above))
-        for side, model in models.items()
-    }
-    changes = {word: [measured[side][figure]["value"] for side in sides] for figure, word in COMPARED.items()}
+    for side, model in models.items():
+        sides[side]["quality"] = quality_on(model, test.to_test())
+    faces = f"{counted(len(test.ids), 'held-out face')} of {whose}"
+    if len(fear_only := [sides[side] for side, model in models.items() if NOT_FEAR in model.labels]) == 1:
+        sentence = (
+            f"{fear_only[0]['name']} tells only fear from the rest, which is an easier question, "
+            f"so the figures on {faces} cannot be compared."
+        )
+        return {**sides, "needs_confirming": proposed is not None, "sentence": sentence}
+
+    changes = {word: [side["quality"][figure]["value"] for side in sides.values()] for figure, word in COMPARED.items()}
     worse = [word for word, (before, after) in changes.items() if after < before - 1e-9]
     word = worse[0] if worse else COMPARED["accuracy"]
     before, after = changes[word]
     change = f"{'falls' if worse else 'rises'} from {before:.1%} to" if after != before else "stays at"
-    sentence = f"{word} {change} {after:.1%} on {counted(len(test.ids), 'held-out face')} of {whose}."
-    sides = {side: {**sides[side], "quality": measured[side]} for side in sides}
-    return {**sides, "needs_confirming": bool(worse), "sentence": sentence}
+    return {**sides, "needs_confirming": bool(worse), "sentence": f"{word} {change} {after:.1%} on {faces}."}

@@ -12,14 +12,13 @@ from emotions.classifiers.method_model import MethodModel, usual_rest_of
 from emotions.classifiers.methods import make_space, synthetic_space, with_classifier
 from emotions.evaluation.metrics import measure
 from emotions.evaluation.splits import hold_out
-from emotions.evaluation.trials import ALL_FACES, evaluate_model
 from emotions.methods.hyperplane.layout import Layout
 from emotions.methods.hyperplane.tree import HyperplaneTree, Line, suggest_line
 from emotions.methods.intervals import synthetic_points
 from emotions.methods.measures import SevenShapes
 from emotions.methods.scaling import SiteScaler
 from webapp.analysis.classifier import default_model
-from webapp.lab.cards import card_of, nodes_of, quality_of
+from webapp.lab.cards import card_of, nodes_of, quality_of, quality_on
 from webapp.lab.examples import counted
 from webapp.lab.models import Task
 from webapp.lab.study import counts_of, study_of
@@ -139,7 +138,7 @@ def run(running: Running, space: str) -> None:
     running.report("Measuring faces", 0.1)
     steps = make_space(space).fit(study.to_learn().faces)
     X = steps.transform(study.faces)
-    baseline = quality_of(evaluate_model(default_model(), study.to_test())["results"][ALL_FACES])
+    baseline = quality_on(default_model(), study.to_test())
     running.report("Laying them out", 0.5)
     laid_out = Map(space, steps, ids=study.ids, labels=study.labels, **lay_out(X, study.held_out))
 

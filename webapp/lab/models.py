@@ -45,6 +45,23 @@ class Example(models.Model):
         indexes = [models.Index(fields=["source", "digest"]), models.Index(fields=["source", "label", "certainty"])]
 
 
+class Placement(models.Model):
+    """The side that a deleted example had, should its face come back: models that learned from it may live on.
+
+    It holds a checksum of the face, and nothing that shows it.
+    """
+
+    digest = models.CharField(max_length=64, db_index=True)
+    group = models.CharField(max_length=64, db_index=True)
+    held_out = models.BooleanField()
+    recording = models.ForeignKey(Recording, models.SET_NULL, null=True, related_name="+")
+    t = models.FloatField(null=True)
+    box = models.JSONField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["digest", "group", "held_out"], name="one_placement")]
+
+
 class Work(models.TextChoices):
     IMPORT = "import"
     COLLECTION = "collection"

@@ -15,13 +15,14 @@ from webapp.footage.privacy.models import erase
 from webapp.footage.recordings.models import Recording
 from webapp.footage.sources.models import Source
 from webapp.lab import tasks
-from webapp.lab.models import Example, Task, Work
+from webapp.lab.models import Example, Placement, Task, Work
 
 
 @dataclass(frozen=True)
 class Loss:
     examples: int
     models: list[str]  # the saved models that would be retired
+    sources: list[int]  # those that use one of them, and would go back to the default
 
 
 def loss_of_deleting(recordings: QuerySet[Recording] | list[Recording]) -> Loss:
@@ -34,7 +35,9 @@ def preview_deletion(recordings: QuerySet[Recording], **_: Any) -> dict[str, Any
 
 
 def loss_of(examples: QuerySet[Example]) -> Loss:
-    return Loss(examples.count(), [str(version) for version in holders_of(examples) if version.version])
+    saved = [version for version in holders_of(examples) if version.version]
+    users = assignments.in_force().filter(model__in=saved).values_list("source", flat=True)
+    return Loss(examples.count(), list(map(str, saved)), sorted(users))
 
 
 def holders_of(examples: QuerySet[Example]) -> QuerySet[ModelVersion]:
@@ -48,6 +51,8 @@ def delete_examples(examples: QuerySet[Example]) -> None:
     void_tasks_on(examples, "Some of its examples were deleted; run it again.")
     for version in holders_of(examples):
         retire(version)
+    placed = examples.filter(held_out__isnull=False).values("digest", "group", "held_out", "recording_id", "t", "box")
+    Placement.objects.bulk_create((Placement(**facts) for facts in placed), ignore_conflicts=True)
     examples.only("pk").delete()
 
 
@@ -77,6 +82,7 @@ def recording_is_deleted(instance: Recording, **_: Any) -> None:
     for task in Task.objects.filter(recording=instance).only("source"):
         tasks.stop(task, "Its recording was deleted.")
     delete_examples(Example.objects.filter(recording=instance))
+    Placement.objects.filter(recording=instance).update(recording=None, t=None, box=None)
 
 
 def recording_is_saved(instance: Recording, created: bool, update_fields: frozenset[str] | None, **_: Any) -> None:

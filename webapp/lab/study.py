@@ -4,18 +4,15 @@ from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
-from django.db import transaction
 from django.db.models import QuerySet
 
 from emotions.errors import InputError
 from emotions.evaluation.datasets import Examples
-from emotions.evaluation.splits import LEAST_EXAMPLES, extend_split
+from emotions.evaluation.splits import LEAST_EXAMPLES
 from emotions.methods.estimator import require_examples
-from webapp.footage.sources.models import Source
 from webapp.lab.examples import MOST_EXAMPLES, examples_of, fingerprint_of
 from webapp.lab.models import Example, unpack_faces
-
-GROUPS_AT_ONCE = 500
+from webapp.lab.sides import settled
 
 
 @dataclass(frozen=True)
@@ -46,30 +43,6 @@ def counts_of(labels: np.ndarray) -> dict[str, int]:
     return dict(Counter(labels.tolist()))
 
 
-@transaction.atomic
-def settle_sides(source: int) -> None:
-    """Give each labelled example that has no side yet that of its group, or the group one."""
-    list(Source.objects.select_for_update().filter(pk=source))
-    labelled = examples_of(source).exclude(label=None)
-    if not (unsettled := set(labelled.filter(held_out=None).values_list("group", flat=True))):
-        return
-    # Across sources, since the same picture may have been imported into two.
-    relatives = Example.objects.filter(group__in=labelled.values("group"), held_out__isnull=False)
-    pairs = [(str(label), group) for label, group in labelled.values_list("label", "group")]
-    sides = extend_split(pairs, {group: bool(side) for group, side in relatives.values_list("group", "held_out")})
-    for side in (False, True):
-        groups = [group for group in unsettled if sides.get(group) == side]
-        for first in range(0, len(groups), GROUPS_AT_ONCE):
-            labelled.filter(group__in=groups[first : first + GROUPS_AT_ONCE]).update(held_out=side)
-
-
-def settled(examples: QuerySet[Example]) -> QuerySet[Example]:
-    labelled = examples.exclude(label=None)
-    for source in sorted(set(labelled.filter(held_out=None).values_list("source", flat=True))):
-        settle_sides(source)
-    return labelled.filter(held_out__isnull=False).order_by("pk")
-
-
 def study_of(source: int | None) -> Study:
     labelled = examples_of(source).exclude(label=None)
     if not (count := labelled.count()):
@@ -82,5 +55,8 @@ def study_of(source: int | None) -> Study:
         if len(set(labelled.values_list("digest", flat=True))) == 1:
             raise InputError("All the examples are the same picture; add faces that differ.")
         require_examples(study.labels, LEAST_EXAMPLES)
-        raise InputError("Each expression comes from a single track, so none can be held out; add faces from others.")
+        raise InputError(
+            "No example can be held out, as each expression comes from a single track or from faces that models have "
+            "learned from; add faces from others."
+        )
     return study

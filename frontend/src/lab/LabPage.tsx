@@ -2,7 +2,7 @@ import { Select, Tabs } from "@mantine/core";
 import { ChartNoAxesColumn, Images, Lock, PackageCheck, PenLine } from "lucide-react";
 import { lazy, Suspense } from "react";
 import { useNavigate, useParams } from "react-router";
-import { useRole } from "@/account/session";
+import { useRole, useSession } from "@/account/session";
 import type { Source } from "@/api/types";
 import { sourceOptions, useSources } from "@/sources/queries";
 import { Page } from "@/ui/Page";
@@ -21,8 +21,9 @@ function Lab({ sources }: { sources: Source[] }) {
   const { tab = "draw" } = useParams();
   const [address] = useAddress();
   const navigate = useNavigate();
+  const hasAll = useSession().data?.every_source;
   const named = sources.find(({ id }) => String(id) === address.source) ?? sources[0];
-  const scope = address.source === "all" ? undefined : named.id;
+  const scope = hasAll && address.source === "all" ? undefined : named.id;
   const Content = TABS.find(({ name }) => name === tab)?.Content;
   if (!Content) return <NotFound what="page" />;
 
@@ -32,7 +33,7 @@ function Lab({ sources }: { sources: Source[] }) {
       size="xs"
       allowDeselect={false}
       searchable={sources.length > 10}
-      data={[...sourceOptions(sources), { value: "all", label: "All sources" }]}
+      data={[...sourceOptions(sources), ...(hasAll ? [{ value: "all", label: "All sources" }] : [])]}
       value={String(scope ?? "all")}
       onChange={(value) => navigate(labLink(tab, Number(value) || undefined))}
     />

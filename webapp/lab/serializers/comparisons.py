@@ -7,6 +7,7 @@ from webapp.core.api.fields import Number, counts_field, integers, numbers, word
 from webapp.lab.serializers.figures import QualitySerializer, ScopeSerializer, id_field
 
 MOST_COMPARED = 12  # of saved models, and of methods
+MOST_NAMED = 100  # one that is named again counts once
 
 
 class MethodSerializer(serializers.Serializer):
@@ -44,8 +45,17 @@ class RecipeSerializer(serializers.Serializer):
 
 
 class NewComparisonSerializer(ScopeSerializer):
-    methods = serializers.ListField(child=RecipeSerializer(), max_length=MOST_COMPARED, default=list)
-    models = serializers.ListField(child=id_field(), max_length=MOST_COMPARED, default=list, help_text="Saved ones.")
+    methods = serializers.ListField(child=RecipeSerializer(), max_length=MOST_NAMED, default=list)
+    models = serializers.ListField(child=id_field(), max_length=MOST_NAMED, default=list, help_text="Saved ones.")
+
+    def validate(self, form: dict[str, Any]) -> dict[str, Any]:
+        for kind in ("methods", "models"):
+            form[kind] = [each for index, each in enumerate(form[kind]) if each not in form[kind][:index]]
+            if len(form[kind]) > MOST_COMPARED:
+                raise serializers.ValidationError(
+                    f"A comparison holds at most {MOST_COMPARED} {kind}; remove some from it first."
+                )
+        return form
 
 
 class TurnSerializer(serializers.Serializer):

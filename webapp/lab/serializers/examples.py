@@ -3,7 +3,7 @@ from typing import Any
 from rest_framework import serializers
 
 from emotions.expressions import EXPRESSIONS
-from webapp.core.api.fields import Seconds, counts_field, words
+from webapp.core.api.fields import Seconds, counts_field, integers, words
 from webapp.lab.models import Example, Task, Work
 from webapp.lab.serializers.figures import ScopeSerializer, id_field
 
@@ -55,6 +55,7 @@ class LabelledSerializer(serializers.Serializer):
 
 class ExampleLossSerializer(LabelledSerializer):
     models = words(help_text="The saved models that hold any of them, and so are retired.")
+    sources = integers(help_text="The sources that use one of those, and so go back to the default model.")
 
 
 class ImportSerializer(serializers.Serializer):

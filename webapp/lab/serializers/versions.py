@@ -85,7 +85,7 @@ class MeasuredSerializer(serializers.Serializer):
 
 class DifferenceSerializer(serializers.Serializer):
     sentence = serializers.CharField()
-    needs_confirming = serializers.BooleanField(help_text="It is worse, or there is nothing to measure it on.")
+    needs_confirming = serializers.BooleanField(help_text="It is worse, or the two cannot be compared.")
     present = MeasuredSerializer()
     proposed = MeasuredSerializer()
 

@@ -75,7 +75,7 @@ class ModelImport(LabView):
         """Import a model file, as exported here or made by `mien train`. Loading one runs no code from it."""
         form = body(request, forms.ModelFileSerializer)
         if form["file"].size > MOST_BYTES:
-            raise Refusal(413, "too_large", f"A model file is at most {MOST_BYTES // 2**20} MB.")
+            raise Refusal(413, "too_large", f"This is no Mien model file: those have at most {MOST_BYTES // 2**20} MB.")
         path, source = Path(form["file"].temporary_file_path()), scope_of(request, form.get("source"))
         try:
             return reply_with(request, versions.import_file(path, form.get("name"), source, str(request.user)), 201)

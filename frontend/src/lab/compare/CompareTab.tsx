@@ -19,9 +19,10 @@ function Results({ comparison, comparing }: { comparison: Schemas["Comparison"];
   const { entries, learned, tested, outdated, screens } = comparison;
   const { run, busy } = comparing;
   // A choice lasts until the list changes, and then the newest entry is shown.
-  const [choice, setChoice] = useState({ name: "", among: 0 });
+  const [choice, setChoice] = useState<{ model: number | null; among: number }>();
   const chosen =
-    entries.find(({ name }) => name === choice.name && choice.among === entries.length) ?? entries[entries.length - 1];
+    entries.find(({ model }) => model === choice?.model && choice.among === entries.length) ??
+    entries[entries.length - 1];
   const { plane, recipe } = chosen;
   const again = outdated && (
     <Button size="xs" leftSection={<RefreshCw />} disabled={busy} onClick={() => run({})}>
@@ -38,7 +39,7 @@ function Results({ comparison, comparing }: { comparison: Schemas["Comparison"];
         <Standings
           entries={entries}
           chosen={chosen}
-          onChoose={({ name }) => setChoice({ name, among: entries.length })}
+          onChoose={({ model }) => setChoice({ model, among: entries.length })}
           comparing={comparing}
         />
       </Panel>

@@ -31,8 +31,8 @@ function faithfulness(stress: number): string {
 /** A map with its lines, and all that follows from them. */
 export function Drawing({ map }: { map: Schemas["Map"] }) {
   const source = useScope();
-  const sketch = useDrawing(map.id);
-  const { lines, drawing, busy, error } = sketch;
+  const sketch = useDrawing(map);
+  const { lines, drawing, busy, error, notice } = sketch;
   const [wanted, choose] = useState(Infinity);
   const [pointed, point] = useState<number | null>(null);
   const chosen = Math.min(wanted, lines.length - 1);
@@ -74,6 +74,11 @@ export function Drawing({ map }: { map: Schemas["Map"] }) {
         >
           {error?.message ?? HOW}
         </Text>
+        {notice && (
+          <Text size="xs" mb={6} fw={600} role="status">
+            {notice}
+          </Text>
+        )}
         <Board map={map} sketch={sketch} chosen={chosen} onChoose={choose} pointed={pointed} onPoint={point} />
         <Group gap="2px 12px" mt={6} fz="xs">
           {map.labels.map((label) => (

@@ -3,11 +3,14 @@ import { keepPreviousData, queryOptions, useMutation, useQuery } from "@tanstack
 import { queryClient } from "@/api/cache";
 import { api, byId, dataOf } from "@/api/client";
 import type { Schemas } from "@/api/types";
+import { useScope } from "../scope";
+import { type Anchors, anchorsOf, carrier, type Line } from "./carrying";
 import type { Point } from "./geometry";
 
-export type Line = Schemas["LineRequest"];
-
 const STEPS_KEPT = 100;
+const CARRIED =
+  "The examples have changed, and your lines were carried over to the new map. Check them before you save.";
+const LEFT_BEHIND = "Your earlier lines could not be carried over, since the examples that they parted are gone.";
 
 const drawingQuery = (map: number, lines: Line[]) =>
   queryOptions({
@@ -17,13 +20,38 @@ const drawingQuery = (map: number, lines: Line[]) =>
     staleTime: Infinity,
   });
 
-/** The lines on a map, and what they come to. A change counts once the server has made a tree of it. */
-export function useDrawing(map: number) {
-  const [steps, setSteps] = useSessionStorage<Line[][]>({
-    key: `mien-lines-${map}`,
-    defaultValue: [],
+interface Kept {
+  map: number;
+  anchors: Anchors;
+  steps: Line[][];
+}
+
+/** Each step of a drawing. Any change to the examples makes a new map, to which the steps are carried over. */
+function useSteps(map: Schemas["Map"]) {
+  const source = useScope();
+  const [kept, keep] = useSessionStorage<Kept | null>({
+    key: `mien-drawing-${map.space}-${map.example ? source : ""}`,
+    defaultValue: null,
     getInitialValueInEffect: false,
   });
+
+  function stepsOf(kept: Kept | null): Line[][] {
+    if (!kept || kept.map === map.id) return kept?.steps ?? [];
+    const carry = carrier(kept.anchors, map);
+    return carry ? kept.steps.map((lines) => lines.map(carry)) : [];
+  }
+
+  const steps = stepsOf(kept);
+  const setSteps = (change: (steps: Line[][]) => Line[][]) =>
+    keep((kept) => ({ map: map.id, anchors: anchorsOf(map), steps: change(stepsOf(kept)) }));
+  const wasDrawnElsewhere = kept?.map !== map.id && !!kept?.steps.at(-1)?.length;
+  return { steps, setSteps, notice: wasDrawnElsewhere && (steps.length ? CARRIED : LEFT_BEHIND) };
+}
+
+/** The lines on a map, and what they come to. A change counts once the server has made a tree of it. */
+export function useDrawing(laidOut: Schemas["Map"]) {
+  const map = laidOut.id;
+  const { steps, setSteps, notice } = useSteps(laidOut);
   const accepted = steps.at(-1) ?? [];
   const result = useQuery({ ...drawingQuery(map, accepted), placeholderData: keepPreviousData });
 
@@ -51,6 +79,7 @@ export function useDrawing(map: number) {
   return {
     lines,
     busy,
+    notice,
     drawing: result.data ?? null,
     error: change.error ?? result.error,
     canUndo: steps.length > 0 && !busy,

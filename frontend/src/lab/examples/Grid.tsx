@@ -12,6 +12,14 @@ import { type Example, useDeleteExamples, useLabel } from "./queries";
 
 const KEYS = { neutral: "n", joy: "j", surprise: "u", sadness: "s", anger: "a", disgust: "d", fear: "f" };
 
+/** Where a face is once the list has changed. If it has gone, the next one that is left stands in for it. */
+function newIndex(index: number, before: Example[], now: Example[]): number {
+  const places = new Map(now.map(({ id }, place) => [id, place]));
+  const moved = before.map(({ id }) => places.get(id));
+  const isLeft = (place?: number) => place !== undefined;
+  return moved.slice(index).find(isLeft) ?? (moved.findLast(isLeft) ?? -1) + 1;
+}
+
 interface CellProps {
   example: Example;
   index: number;
@@ -43,6 +51,11 @@ const Cell = memo(function Cell({ example, index, selected, onPick }: CellProps)
 export function Grid({ examples }: { examples: Example[] }) {
   const [grid, setGrid] = useState<HTMLDivElement | null>(null);
   const [range, setRange] = useState({ anchor: 0, cursor: 0 });
+  const [shown, setShown] = useState(examples);
+  if (shown !== examples) {
+    setShown(examples);
+    setRange({ anchor: newIndex(range.anchor, shown, examples), cursor: newIndex(range.cursor, shown, examples) });
+  }
   const [undoable, setUndoable] = useState<Example[][]>([]);
   const store = useLabel();
   const askToDelete = useDeleteExamples();

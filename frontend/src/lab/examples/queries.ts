@@ -2,6 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { queryClient, refresh, replaceInLists, useList } from "@/api/cache";
 import { api, dataOf } from "@/api/client";
 import type { Schemas } from "@/api/types";
+import { useSources } from "@/sources/queries";
 import { confirmDeletion } from "@/ui/dialogs";
 import { count } from "@/ui/words";
 import { useStart } from "../queries";
@@ -48,14 +49,21 @@ export function useLabel() {
 /** Says what would go, and deletes it if the person agrees. */
 export function useDeleteExamples() {
   const source = useScope();
+  const known = useSources().data;
   const send = (body: Schemas["ExampleDeletionRequest"]) =>
     dataOf(api.POST("/api/v1/lab/examples/delete/", { body: { ...body, source } }));
   const deletion = useMutation({ mutationFn: send, onSuccess: refreshExamples });
   return useMutation({
     mutationFn: (which: Schemas["ExampleDeletionRequest"]) => send({ ...which, dry_run: true }),
-    onSuccess({ examples, models }, which) {
-      const retired = models.length ? ` These models hold some of them and will be retired: ${models.join(", ")}.` : "";
-      const consequence = `Maps and comparisons that used them are dropped; the recordings stay.${retired}`;
+    onSuccess({ examples, models, sources }, which) {
+      const names = sources.map((user) => known?.find(({ id }) => id === user)?.name);
+      const consequence = [
+        "Maps and comparisons that used them are dropped; the recordings stay.",
+        models.length > 0 && `These models hold some of them and will be retired: ${models.join(", ")}.`,
+        ...new Set(names.map((name) => `${name ? `“${name}”` : "Another source"} will go back to the default model.`)),
+      ]
+        .filter(Boolean)
+        .join(" ");
       confirmDeletion(`Delete ${count(examples, "example")}?`, consequence, () => deletion.mutate(which));
     },
   }).mutate;

@@ -20,7 +20,7 @@ function figuresOf(quality: Schemas["Quality"]): [string, number | null][] {
 
 function Figures({ difference: { present, proposed } }: { difference: Schemas["Difference"] }) {
   if (!present.quality || !proposed.quality) return null;
-  const after = figuresOf(proposed.quality);
+  const [now, then] = [present.quality, proposed.quality].map((quality) => new Map(figuresOf(quality)));
   return (
     <table className={classes.figures} aria-label="Difference">
       <thead>
@@ -34,15 +34,16 @@ function Figures({ difference: { present, proposed } }: { difference: Schemas["D
         </tr>
       </thead>
       <tbody>
-        {figuresOf(present.quality).map(([name, before], row) => {
-          const falls = (after[row][1] ?? 0) < (before ?? 0);
+        {[...new Set([...now.keys(), ...then.keys()])].map((name) => {
+          const [before, after] = [now.get(name) ?? null, then.get(name) ?? null];
+          const falls = before !== null && after !== null && after < before;
           return (
             <tr key={name}>
               <th scope="row">{name}</th>
               <td>{finePercent(before)}</td>
               <td style={falls ? { color: "var(--mien-alert)" } : undefined}>
                 {falls && "↓ "}
-                {finePercent(after[row][1])}
+                {finePercent(after)}
               </td>
             </tr>
           );
