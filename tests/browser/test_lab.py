@@ -206,12 +206,12 @@ def test_a_drawing_outlives_changes_to_the_examples(page, server, archive):
     expect_lines(page, 1)
     learned = [example for example, held in zip(laid_out["example"], laid_out["held_out"], strict=True) if not held]
     held = laid_out["example"][laid_out["held_out"].index(True)]
-    for path, form, figure in (("label", {"ids": [held], "label": None}, 3), ("delete", {"ids": learned[:2]}, 3)):
+    for path, form in (("label", {"ids": [held], "label": None}), ("delete", {"ids": learned[:2]})):
         tab(page, "Examples")
         server.api.post(f"lab/examples/{path}/", json=form).raise_for_status()
         open_map(page, lambda: tab(page, "Draw"))
         expect(region(page, "Map")).to_contain_text("your lines were carried over")
-        expect(region(page, f"On {figure} held-out examples").get_by_test_id("accuracy")).to_have_text("100.0%")
+        expect(region(page, "On 3 held-out examples").get_by_test_id("accuracy")).to_have_text("100.0%")
 
 
 def test_the_grid_goes_on_from_a_deleted_face(page, server, archive):
@@ -263,3 +263,23 @@ def test_all_sources_are_offered_only_to_those_who_have_them_all(page, open_page
         each.get_by_role("combobox", name="Source").click()
         expect(each.get_by_role("option")).to_have_count(options)
     expect(limited.get_by_role("button", name="Import a zip")).to_be_enabled()
+
+
+def test_every_method_is_trained_twice_and_a_fear_only_model_is_not_called_better(page, server, archive):
+    import_faces(page, "Import a zip", archive)
+    tab(page, "Compare")
+    for _ in range(2):
+        with page.expect_response("**/lab/comparisons/", timeout=WORK) as reply:
+            page.get_by_role("button", name="Train every method").click(timeout=WORK)
+        assert reply.value.status == 202
+        expect(page.get_by_role("table", name="Models").get_by_role("row")).to_have_count(9, timeout=WORK)
+    for option, choice in (("Method", "Distances"), ("Classifier", "fear-network")):
+        page.get_by_role("combobox", name=option).click()
+        page.get_by_role("option", name=choice, exact=True).click()
+    press(page, "Train")
+    region(page, "Distances, fear-network").get_by_role("button", name="Save as a model").click(timeout=WORK)
+    press(page, "Save")
+    press(page, "Assign to a source")
+    expect(page.get_by_role("dialog")).to_contain_text("tells only fear from the rest")
+    expect(page.get_by_role("row", name="Recall of not fear")).to_contain_text("–")
+    expect(page.get_by_role("button", name="Assign it anyway")).to_be_visible()

@@ -9,7 +9,7 @@ from PIL import Image
 from tests.footage import write_clip
 from tests.labelled_faces import cutout
 from tests.webapp.calls import API, get, listed, picture, upload
-from tests.webapp.lab_calls import as_file, post, store_examples, work, zip_of
+from tests.webapp.lab_calls import as_file, made, post, save_drawing, store_examples, work, zip_of
 from webapp.lab import archives, examples
 from webapp.lab.models import Example, Placement, Task
 from webapp.lab.study import study_of
@@ -154,12 +154,14 @@ def test_a_face_that_is_deleted_and_imported_again_returns_to_its_side(api):
     store_examples(each=4, seed=1)
     sides()
     store_examples()
-    before = sides()
+    before, model = sides(), save_drawing(api, made(api, "maps/")["id"], lines=1)
     for _ in range(2):
         post(api, "examples/delete/", {"ids": None})
         store_examples()
         store_examples(each=4, seed=1)
         assert sides() == before
+    api.delete(f"{API}/lab/models/{model['id']}/")
+    assert not Placement.objects.exists()
 
 
 def test_a_picture_that_two_tracks_share_is_never_on_both_sides(api):
@@ -177,6 +179,7 @@ def test_a_track_keeps_its_side_when_its_examples_are_deleted(api, clip, run_job
 
     store_examples(each=3, labels=("neutral", "fear"))
     assert collect(end=1) == {False}
+    save_drawing(api, lines=1)
     post(api, "examples/delete/", {"ids": None, "show": "joy"})
     api.post(f"{API}/recordings/{clip}/retry/")
     run_jobs()

@@ -48,10 +48,10 @@ class Example(models.Model):
 class Placement(models.Model):
     """The side that a deleted example had, should its face come back: models that learned from it may live on.
 
-    It holds a checksum of the face, and nothing that shows it.
+    It holds a checksum of the face, and nothing that shows it. It goes when no model is left in service.
     """
 
-    digest = models.CharField(max_length=64, db_index=True)
+    digest = models.CharField(max_length=64)
     group = models.CharField(max_length=64, db_index=True)
     held_out = models.BooleanField()
     recording = models.ForeignKey(Recording, models.SET_NULL, null=True, related_name="+")

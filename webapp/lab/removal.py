@@ -54,6 +54,12 @@ def delete_examples(examples: QuerySet[Example]) -> None:
     placed = examples.filter(held_out__isnull=False).values("digest", "group", "held_out", "recording_id", "t", "box")
     Placement.objects.bulk_create((Placement(**facts) for facts in placed), ignore_conflicts=True)
     examples.only("pk").delete()
+    forget_needless_placements()
+
+
+def forget_needless_placements() -> None:
+    if not ModelVersion.objects.in_service().exists():
+        Placement.objects.all().delete()
 
 
 def void_tasks_on(examples: QuerySet[Example], sentence: str) -> None:
@@ -76,6 +82,7 @@ def retire(version: ModelVersion) -> None:
     erase(version.folder)
     if not version.version:
         version.delete()
+    forget_needless_placements()
 
 
 def recording_is_deleted(instance: Recording, **_: Any) -> None:
