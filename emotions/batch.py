@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO
 
@@ -15,6 +15,7 @@ from emotions.events.flags import FlagSettings
 from emotions.inference import see, see_cutout
 from emotions.media.files import open_media
 from emotions.readings import Readings
+from emotions.reports import Report, Reports
 from emotions.storyboard_folder import ReadingSpool, write_storyboard
 from emotions.threads import FILES_AT_ONCE, in_parallel
 
@@ -27,6 +28,7 @@ class Outcome:
     analysis: Analysis | None
     error: str = ""
     spool: TrackSpool | None = None
+    report: Report | None = None
 
 
 @dataclass(frozen=True)
@@ -38,13 +40,17 @@ class Batch:
     documents: IO[bytes] | None = None
     storyboards: Path | None = None
     on_progress: Callable[[float], object] = lambda share: None  # is told each further share of a file that is done
+    reports: Reports = field(default_factory=Reports)
 
     def run(self, files: Sequence[str]) -> Iterator[Outcome]:
         """One outcome for each file, in order. A file that is refused never stops the others."""
+        self.reports.write_headings(files, self.model.labels)
         for outcome in in_parallel(self._attempt, files, FILES_AT_ONCE):
             if self.documents:
                 self.documents.writelines(self._document(outcome))
                 self.documents.flush()
+            if outcome.report and outcome.analysis:
+                outcome.report.write_rows(outcome.analysis)
             yield outcome
 
     def _document(self, outcome: Outcome) -> Iterator[bytes]:
@@ -69,10 +75,11 @@ class Batch:
             raise InputError("This is a video, and --crops takes only pictures of one face each.")
         spool = TrackSpool() if self.documents else None
         kept = ReadingSpool() if self.storyboards else None
+        report = Report(self.reports, file, self.model.labels)
 
         def take(readings: Readings, until: float) -> None:
             nonlocal done
-            for store in (spool, kept):
+            for store in (spool, kept, report):
                 if store:
                     store.add(readings)
             share = min(until / media.info.duration, 1) if media.info.duration else 0
@@ -86,8 +93,11 @@ class Batch:
                 if self.crops
                 else see(media, self.model, rate=self.rate)
             )
-            analysis = analyse_chunks(media.info, self.model, chunks, take, self.settings)
+            analysis = analyse_chunks(
+                media.info, self.model, chunks, take, self.settings, self.reports.numbering_of(media)
+            )
+            report.write_pictures(media, analysis, self.rate)
             if self.storyboards and kept:
                 cleanup.callback(kept.close)
                 write_storyboard(self.storyboards, Path(file).name, media, analysis.storyboard, kept)
-        return Outcome(file, analysis, spool=spool)
+        return Outcome(file, analysis, spool=spool, report=report)

@@ -3,7 +3,7 @@
 import bisect
 import itertools
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from PIL import Image
@@ -16,7 +16,7 @@ from emotions.readings import Readings
 
 
 class ReadingSpool:
-    """Keeps readings on disk until it is known which moments the storyboard shows."""
+    """Keeps readings on disk until the flags and the storyboard are known."""
 
     def __init__(self) -> None:
         self._file = tempfile.TemporaryFile()  # noqa: SIM115 (see close)
@@ -31,10 +31,16 @@ class ReadingSpool:
         position = bisect.bisect_left(self._index, (t - 1e-3,))
         if position == len(self._index):
             return None
+        soon = self._piece(position).between(t - 1e-3, t + 0.2)
+        return soon[soon.t == soon.t[:1]] if len(soon) else None
+
+    def pieces(self) -> Iterator[Readings]:
+        return map(self._piece, range(len(self._index)))
+
+    def _piece(self, position: int) -> Readings:
         _, offset, length = self._index[position]
         self._file.seek(offset)
-        soon = Readings.from_bytes(self._file.read(length)).between(t - 1e-3, t + 0.2)
-        return soon[soon.t == soon.t[:1]] if len(soon) else None
+        return Readings.from_bytes(self._file.read(length))
 
     def close(self) -> None:
         self._file.close()

@@ -13,13 +13,18 @@ from emotions.errors import InputError
 if TYPE_CHECKING:
     from emotions.analysis import Analysis
 
+FOLDER = click.Path(file_okay=False, path_type=Path)
+
 
 @click.command(context_settings={"show_default": True})
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True)
 @click.option("--json", "json_path", metavar="OUT", help="Write one line of JSON for each file; - is standard output.")
-@click.option(
-    "--storyboard", type=click.Path(file_okay=False, path_type=Path), help="Write each file's storyboard here."
-)
+@click.option("--csv", "csv_path", metavar="OUT", help="Write one row for each reading, with its file and frame.")
+@click.option("--landmarks", is_flag=True, help="Add the 468 landmarks to each row of --csv.")
+@click.option("--summary", metavar="OUT", help="Write one row of CSV for each track.")
+@click.option("--storyboard", type=FOLDER, help="Write each file's storyboard here.")
+@click.option("--plot", type=FOLDER, help="Write a picture of each video's timeline here.")
+@click.option("--video", type=FOLDER, help="Write a copy of each video here, with boxes and labels.")
 @click.option("--model", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="A file from `mien train`.")
 @click.option("--crops", is_flag=True, help="Take each image as one cut-out face, and always answer.")
 @click.option("--rate", type=click.FloatRange(0.5, 30), default=5.0, help="Samples a second.")
@@ -28,7 +33,12 @@ if TYPE_CHECKING:
 def analyze(
     paths: tuple[str, ...],
     json_path: str | None,
+    csv_path: str | None,
+    landmarks: bool,
+    summary: str | None,
     storyboard: Path | None,
+    plot: Path | None,
+    video: Path | None,
     model: Path | None,
     crops: bool,
     rate: float,
@@ -43,47 +53,68 @@ def analyze(
     from emotions.classifiers.files import load_model
     from emotions.events.flags import FlagSettings
     from emotions.media.folders import files_under
+    from emotions.reports import Reports
 
-    files = _without_own_output([file for path in paths for file in files_under(path)], json_path, storyboard)
+    if landmarks and not csv_path:
+        raise click.ClickException("--landmarks adds columns to --csv, so give that too.")
+    outputs = {"--json": json_path, "--csv": csv_path, "--summary": summary}
+    written = _check_outputs(outputs)
+    found = (file for path in paths for file in files_under(path))
+    files = [file for file in found if not _is_own_output(Path(file).resolve(), written, storyboard, plot, video)]
+    if not files:
+        raise click.ClickException("There are no files to analyse.")
     with ExitStack() as stack:
         try:
             classifier = load_model(model)
-            if storyboard:
-                storyboard.mkdir(parents=True, exist_ok=True)
-            documents = stack.enter_context(click.open_file(json_path, "wb")) if json_path else None
+            for folder in filter(None, (storyboard, plot, video)):
+                folder.mkdir(parents=True, exist_ok=True)
+            documents, readings, summaries = (
+                stack.enter_context(click.open_file(out, "wb")) if out else None for out in outputs.values()
+            )
         except InputError as error:
             raise click.ClickException(str(error)) from error
         except OSError as error:
             raise click.ClickException(f"Cannot write to {error.filename}: {str(error.strerror).lower()}.") from error
         layout = "{percentage:3.0f}% |{bar}| {elapsed} done, {remaining} left"
         bar = stack.enter_context(tqdm(total=len(files) + 1e-6, bar_format=layout, leave=False, disable=None))
-        batch = Batch(classifier, FlagSettings(sensitivity, group_size), rate, crops, documents, storyboard, bar.update)
+        settings, reports = FlagSettings(sensitivity, group_size), Reports(readings, summaries, plot, video, landmarks)
+        batch = Batch(classifier, settings, rate, crops, documents, storyboard, bar.update, reports)
         refused = False
         for outcome in batch.run(files):
             refused |= not outcome.analysis
             report = _report(outcome.analysis) if outcome.analysis else outcome.error
-            stream = sys.stdout if outcome.analysis and json_path != "-" else sys.stderr
+            stream = sys.stdout if outcome.analysis and "-" not in outputs.values() else sys.stderr
             bar.write(f"{_printable(outcome.file)}: {report}", stream)
     sys.exit(refused)
 
 
-def _without_own_output(files: list[str], json_path: str | None, storyboard: Path | None) -> list[str]:
+def _check_outputs(outputs: dict[str, str | None]) -> set[Path]:
+    """The files that these options write."""
     from emotions.media.files import is_footage
 
-    # As in `mien analyze --json *.mp4`, where the shell puts a clip in the place of OUT.
-    if json_path and Path(json_path).is_file() and is_footage(Path(json_path)):
-        raise click.ClickException(f"--json would overwrite {json_path}, which is a video or a photo.")
-    results = Path(json_path).resolve() if json_path else None
-    boards = storyboard.resolve() if storyboard else None
-    files = [
-        file
-        for file in files
-        if (path := Path(file).resolve()) != results
-        and not (path.parent.parent == boards and (path.parent / "captions.txt").exists())
-    ]
-    if not files:
-        raise click.ClickException("There are no files to analyse.")
-    return files
+    written: dict[Path, str] = {}
+    for option, out in outputs.items():
+        if not out:
+            continue
+        # As in `mien analyze --json *.mp4`, where the shell puts a clip in the place of OUT.
+        if Path(out).is_file() and is_footage(Path(out)):
+            raise click.ClickException(f"{option} would overwrite {out}, which is a video or a photo.")
+        if (other := written.setdefault(Path(out).resolve(), option)) != option:
+            raise click.ClickException(f"{other} and {option} cannot both write to {out}.")
+    return set(written)
+
+
+def _is_own_output(
+    path: Path, written: set[Path], boards: Path | None, plots: Path | None, videos: Path | None
+) -> bool:
+    from emotions.reports import PLOT_ENDING, VIDEO_ENDING
+
+    if boards and path.parent.parent == boards.resolve() and (path.parent / "captions.txt").exists():
+        return True
+    return path in written or any(
+        folder and path.name.endswith(ending) and path.parent == folder.resolve()
+        for folder, ending in ((plots, PLOT_ENDING), (videos, VIDEO_ENDING))
+    )
 
 
 def _printable(name: str) -> str:

@@ -9,11 +9,15 @@ Polygon = tuple[tuple[float, float], ...]
 
 @dataclass(frozen=True)
 class FlagSettings:
-    """
+    """When a flag is raised.
+
     sensitivity: 0 to 1. Raising it flags fainter expressions, and more calm people by mistake.
     group_size: the fewest neighbours that count as a group, 2 or more. Raising it gives fewer alerts.
     reach: how far, in face widths, a neighbour may stand from another member. Raising it merges groups.
     ignored_zones: polygons, in fractions of the frame's width and height, in which faces raise no flag.
+
+    >>> [flag.expression for flag in analyse("gate.mp4", settings=FlagSettings(group_size=4)).flags if flag.alert]
+    ['fear']
     """
 
     sensitivity: float = 0.5
@@ -44,7 +48,12 @@ class Evidence:
 
 @dataclass
 class Flag:
-    """A span of time that a person should look at. It grows while it is `open`, and keeps its number."""
+    """A span of time that a person should look at. It grows while it is `open`, and keeps its number.
+
+    >>> first = next(flag for flag in result.flags if flag.alert)
+    >>> round(first.start), first.expression, len(first.tracks)
+    (9, 'fear', 4)
+    """
 
     number: int
     kind: Kind
@@ -63,6 +72,8 @@ class Flag:
     def is_alert(self) -> bool:
         """Flags on groups are alerts; flags on one person are notes on that person's track."""
         return len(self.tracks) > 1
+
+    alert = is_alert  # its name in the result document
 
     def as_dict(self) -> dict[str, Any]:
         return {**asdict(self), "alert": self.is_alert}
