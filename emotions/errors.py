@@ -1,5 +1,10 @@
 class InputError(Exception):
-    """Something that a person brought cannot be used. The message is one sentence that names the cause."""
+    """Something that a person brought cannot be used. The message is one sentence that names the cause.
+
+    >>> analyse("missing.mp4")
+    Traceback (most recent call last):
+    emotions.errors.InputError: This cannot be opened: no such file or directory.
+    """
 
 
 class Fault(Exception):

@@ -47,6 +47,7 @@ class Chunk(Generic[AnyReadings]):
     truncated: bool
     readings: AnyReadings
     samples: np.ndarray = field(default_factory=lambda: NO_SAMPLES)  # SAMPLE rows, of frames with no face too
+    sightings: Sequence[Sighting] = ()  # what the readings were made of, with whole meshes; never stored
 
 
 def segments(info: MediaInfo) -> list[tuple[float, float]]:
@@ -67,14 +68,15 @@ def see(
     frames: Iterator[Frame] = media.frames(rate, start, end, progress)
     log = SampleLog(SEGMENT_SECONDS)
     if media.info.kind == "photo":
-        readings = read_faces(list(follow(log.noting(frames), model, effort)), model, size)
-        yield Chunk(0, 0, media.info.truncated, readings, log.take())
+        seen = list(follow(log.noting(frames), model, effort))
+        yield Chunk(0, 0, media.info.truncated, read_faces(seen, model, size), log.take(), seen)
         return
 
     nobody = read_faces([], model, size)
 
     def chunk(until: float, truncated: bool = False) -> Chunk[FrameReadings]:
-        return Chunk(start, until, truncated, read_faces(second, model, size) if second else nobody, log.take(until))
+        readings = read_faces(second, model, size) if second else nobody
+        return Chunk(start, until, truncated, readings, log.take(until), second)
 
     second: list[Sighting] = []
     with (
@@ -107,7 +109,7 @@ def see_cutout(frame: Frame, model: Model) -> Chunk[FrameReadings]:
     sighting = Sighting(0, np.zeros(1, np.int32), mesh[None], cut_faces(frame.grey, mesh[None], placement[None]))
     readings = read_faces([sighting], model, (frame.rgb.shape[1], frame.rgb.shape[0]), doubt=1)
     best = label_of(readings.probabilities, 0)
-    return Chunk(0, 0, False, replace(readings, expression=best, obstacle=np.zeros(1, np.uint8)))
+    return Chunk(0, 0, False, replace(readings, expression=best, obstacle=np.zeros(1, np.uint8)), sightings=[sighting])
 
 
 def read_faces(

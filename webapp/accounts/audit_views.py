@@ -10,14 +10,14 @@ from drf_spectacular.utils import extend_schema
 from rest_framework import generics
 from rest_framework.request import Request
 
+from emotions import spreadsheets
 from webapp.accounts.access import ADMIN_ONLY
 from webapp.accounts.auditing import AuditedView, exporting
 from webapp.accounts.models import Action, Entry
 from webapp.accounts.serializers import EntrySerializer
-from webapp.core.api import spreadsheets
 from webapp.core.api.downloads import binary, streamed
 from webapp.core.api.fields import IdFilter
-from webapp.core.api.spreadsheets import CSV
+from webapp.core.api.spreadsheets import CSV, clock
 from webapp.core.search import searchable
 
 ROWS_AT_ONCE = 2000
@@ -66,5 +66,5 @@ def table_of(entries: QuerySet[Entry]) -> Iterator[bytes]:
     yield spreadsheets.heading(columns)
     left: Any = entries
     while rows := list(left.values_list(*columns)[:ROWS_AT_ONCE]):
-        yield spreadsheets.lines((pk, spreadsheets.clock(at), *rest) for pk, at, *rest in rows)
+        yield spreadsheets.lines((pk, clock(at), *rest) for pk, at, *rest in rows)
         left = entries.filter(pk__lt=rows[-1][0])

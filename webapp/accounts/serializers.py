@@ -29,6 +29,9 @@ class CallerSerializer(serializers.Serializer):
 
 class SessionSerializer(serializers.Serializer):
     user = CallerSerializer(allow_null=True)
+    every_source = serializers.BooleanField(
+        source="user.every_source", default=False, help_text="Whether the caller has rights to all sources."
+    )
     needs_setup = serializers.BooleanField(help_text="True until the first administrator exists.")
     time_zone = serializers.CharField(help_text="The zone of the cameras' clocks.")
     max_upload_bytes = serializers.IntegerField()

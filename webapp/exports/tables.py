@@ -3,18 +3,16 @@
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
-import orjson
-
-from emotions.features.shapes import SHAPES
 from emotions.readings import Readings
+from emotions.results import table
+from emotions.results.table import BOX
+from emotions.spreadsheets import cell, heading, lines
 from webapp.analysis import chunks
 from webapp.analysis.models import Flag
-from webapp.core.api.spreadsheets import clock, heading, lines
+from webapp.core.api.spreadsheets import clock
 from webapp.footage.recordings.models import Recording
 from webapp.review import corrections
 
-BOX = ("x", "y", "width", "height")
 FLAG_COLUMNS = (
     *("id", "recording", "source", "kind", "alert", "current", "start", "end", "raised_at", "clock"),
     *("expression", "strength", "sentence", "tracks", *BOX, "status", "note", "judged by", "judged at", "link"),
@@ -22,9 +20,7 @@ FLAG_COLUMNS = (
 
 
 def readings_table(recording: Recording) -> Iterator[bytes]:
-    labels = recording.current.labels
-    measures = ["yaw", "pitch", "roll", "quality", "valence", "arousal", *labels, *(shape.name for shape in SHAPES)]
-    yield heading(["t", "track", *BOX, *measures, "expression", "corrected to"])
+    yield heading([*table.columns(recording.current.labels), "corrected to"])
     for readings in chunks.pieces(recording.current):
         yield reading_lines(recording, readings)
 
@@ -32,21 +28,8 @@ def readings_table(recording: Recording) -> Iterator[bytes]:
 def reading_lines(recording: Recording, readings: Readings) -> bytes:
     if not readings:
         return b""
-    digits = {
-        1: [readings.box, readings.pose],
-        2: [readings.quality, readings.affect],
-        4: [readings.probabilities, readings.shapes],
-    }
-    measures = np.hstack([np.column_stack(arrays).astype(float).round(n) for n, arrays in digits.items()])
-    # JSON separates numbers as CSV does, and orjson writes millions of them several times as fast as `csv`.
-    numbers = orjson.dumps(np.ascontiguousarray(measures), option=orjson.OPT_SERIALIZE_NUMPY)[2:-2].split(b"],[")
-    cells = {name: lines([[name]]).strip() for name in recording.current.names}
-    corrected = {row: cells[found.expression] for row, found in corrections.by_row(recording, readings).items()}
-    rows = enumerate(zip(readings.t.tolist(), readings.track.tolist(), numbers, readings.names(), strict=True))
-    return b"".join(
-        b"%.3f,%d,%s,%s,%s\r\n" % (t, track, measured, cells[name], corrected.get(row, b""))
-        for row, (t, track, measured, name) in rows
-    )
+    corrected = {row: cell(found.expression) for row, found in corrections.by_row(recording, readings).items()}
+    return b"".join(b"%s,%s\r\n" % (line, corrected.get(row, b"")) for row, line in enumerate(table.rows(readings)))
 
 
 def flag_row(flag: Flag, site: str) -> dict[str, Any]:

@@ -633,7 +633,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Collect up to 300 readable faces from a recording: a stretch of one track, or a sample of all. */
+        /** @description Collect up to 300 readable faces from a recording: a span of one track, or a sample of all. */
         post: operations["lab_stretches_create"];
         delete?: never;
         options?: never;
@@ -1773,7 +1773,7 @@ export interface components {
         DeliveryStatus: "waiting" | "delivered" | "failed" | "held";
         Difference: {
             sentence: string;
-            /** @description It is worse, or there is nothing to measure it on. */
+            /** @description It is worse, or the two cannot be compared. */
             needs_confirming: boolean;
             present: components["schemas"]["Measured"];
             proposed: components["schemas"]["Measured"];
@@ -1968,6 +1968,8 @@ export interface components {
             examples: number;
             /** @description The saved models that hold any of them, and so are retired. */
             models: string[];
+            /** @description The sources that use one of those, and so go back to the default model. */
+            sources: number[];
         };
         FileUploadRequest: {
             /** @description By default, the file's name. */
@@ -3030,6 +3032,11 @@ export interface components {
         };
         Session: {
             user: components["schemas"]["Caller"] | null;
+            /**
+             * @description Whether the caller has rights to all sources.
+             * @default false
+             */
+            every_source: boolean;
             /** @description True until the first administrator exists. */
             needs_setup: boolean;
             /** @description The zone of the cameras' clocks. */
@@ -3145,6 +3152,24 @@ export interface components {
         };
         /** @enum {string} */
         SpaceEnum: "shapes" | "scores";
+        SpanRequest: {
+            /** Format: int64 */
+            recording: number;
+            /** @description Null for all tracks. */
+            track?: number | null;
+            /**
+             * Format: double
+             * @description Seconds from the first frame.
+             * @default 0
+             */
+            start?: number;
+            /**
+             * Format: double
+             * @description Seconds from the first frame.
+             */
+            end?: number | null;
+            label?: (components["schemas"]["LabelEnum"] | components["schemas"]["NullEnum"]) | null;
+        };
         Split: {
             /** @description From 0, in the order of drawing. */
             line: number;
@@ -3176,24 +3201,6 @@ export interface components {
             /** @description Pass the last one seen as `after`, to resume. */
             seq: number;
             scenes: components["schemas"]["Scene"][];
-        };
-        StretchRequest: {
-            /** Format: int64 */
-            recording: number;
-            /** @description Null for all tracks. */
-            track?: number | null;
-            /**
-             * Format: double
-             * @description Seconds from the first frame.
-             * @default 0
-             */
-            start?: number;
-            /**
-             * Format: double
-             * @description Seconds from the first frame.
-             */
-            end?: number | null;
-            label?: (components["schemas"]["LabelEnum"] | components["schemas"]["NullEnum"]) | null;
         };
         Strip: {
             /** @description For equal parts of the recording, the share of readable faces that looked negative; null for none. */
@@ -5308,9 +5315,9 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["StretchRequest"];
-                "application/x-www-form-urlencoded": components["schemas"]["StretchRequest"];
-                "multipart/form-data": components["schemas"]["StretchRequest"];
+                "application/json": components["schemas"]["SpanRequest"];
+                "application/x-www-form-urlencoded": components["schemas"]["SpanRequest"];
+                "multipart/form-data": components["schemas"]["SpanRequest"];
             };
         };
         responses: {

@@ -12,7 +12,10 @@ function Losses({ deletion }: { deletion: Deletion }) {
     verdicts > 0 && `${count(verdicts, "verdict")}${confirmed ? `, ${confirmed} of them “confirmed”` : ""}`,
     corrections > 0 && count(corrections, "correction"),
     examples > 0 && `${count(examples, "example")} in the lab`,
-    ...retired_models.map((name) => `the model “${name}”, which holds some of those examples and is retired`),
+    ...retired_models.map(
+      (name) =>
+        `the model “${name}”, which holds some of those examples and is retired; a source that uses it goes back to the default model`,
+    ),
   ];
   return (
     <Stack gap="xs">

@@ -3,7 +3,7 @@ import { type ReactNode, useState } from "react";
 import { useRole } from "@/account/session";
 import type { Reading } from "@/api/types";
 import { Expression } from "@/faces/Expression";
-import { CollectStretch } from "@/lab/examples/CollectStretch";
+import { CollectSpan } from "@/lab/examples/CollectSpan";
 import { useReview } from "@/recording/review";
 import { dayAndTime, moment } from "@/time/format";
 import { Loaded } from "@/ui/states";
@@ -66,7 +66,7 @@ function Answer({ reading }: { reading: Reading }) {
           : !obstacle && likeliest.map(([name, probability]) => `${name}\u00a0${percent(probability)}`).join(" · ")}
       </Text>
       {hasRole("reviewer") && <Correction reading={reading} />}
-      {hasRole("analyst") && recording.status === "done" && <CollectStretch recording={recording} reading={reading} />}
+      {hasRole("analyst") && recording.status === "done" && <CollectSpan recording={recording} reading={reading} />}
     </Stack>
   );
 }
