@@ -3,7 +3,7 @@ from typing import Any
 from rest_framework import serializers
 
 from emotions.expressions import EXPRESSIONS
-from webapp.core.api.fields import Seconds, counts_field, words
+from webapp.core.api.fields import Seconds, counts_field, integers, words
 from webapp.lab.models import Example, Task, Work
 from webapp.lab.serializers.figures import ScopeSerializer, id_field
 
@@ -55,6 +55,7 @@ class LabelledSerializer(serializers.Serializer):
 
 class ExampleLossSerializer(LabelledSerializer):
     models = words(help_text="The saved models that hold any of them, and so are retired.")
+    sources = integers(help_text="The sources that use one of those, and so go back to the default model.")
 
 
 class ImportSerializer(serializers.Serializer):
@@ -62,7 +63,7 @@ class ImportSerializer(serializers.Serializer):
     source = id_field(required=False, help_text="By default, the first.")  # type: ignore[assignment]
 
 
-class StretchSerializer(serializers.Serializer):
+class SpanSerializer(serializers.Serializer):
     recording = id_field()
     track = id_field(min_value=0, max_value=2**31 - 1, allow_null=True, default=None, help_text="Null for all tracks.")
     start = Seconds(default=0.0)
