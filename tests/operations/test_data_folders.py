@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-import importlib.util
 import io
 import json
 import socket
@@ -62,7 +61,7 @@ def test_it_opens_and_its_unfinished_work_goes_on(kept, form):
         assert server.api.get(f"recordings/{finished}/original").content == b"1234567890"
 
 
-# Recording 2 was split, and one stretch is half seen. Recording 1 is one that a camera was still keeping.
+# Recording 2 was split, and one segment is half seen. Recording 1 is one that a camera was still keeping.
 LEFT_UNFINISHED = """
     UPDATE recordings_analysis SET status = 'running';
     UPDATE jobs_job SET handler = 'webapp.analysis.stretches.join', arguments = '{"analysis": 2, "count": 1}';
@@ -83,9 +82,9 @@ def test_an_analysis_that_0_1_0_left_unfinished_starts_again_and_a_cameras_keeps
         assert (kept["method_version"], len(server.get("recordings/1/readings/")["t"])) == (1, 240)
 
 
-# Each kind of job that names code which has moved since, by its subject.
-MOVED_JOBS = {
-    "playback:1": ("live.clips.complete", "live.clips.fail", {"recording": 1, "analysis": 1}, "live"),
+# Jobs as 0.1.0 named them, by their subject.
+OLD_JOBS = {
+    "playback:1": ("live.completion.complete", "live.completion.fail", {"recording": 1, "analysis": 1}, "copy"),
     "folders:1": ("live.folders.watch", "live.folders.start_again", {"source": 1}, "live"),
     "cameras:1": ("live.cameras.watch", "live.cameras.start_again", {"source": 1}, "live"),
     "retention": ("privacy.retention.enforce", "privacy.retention.report", {}, "copy"),
@@ -105,7 +104,7 @@ def waiting_rows(camera, folder, target):
                 **{"id": pk, "handler": f"webapp.{handler}", "on_failure": f"webapp.{on_failure}"},
                 **{"arguments": arguments, "subject": subject, "lane": lane, **job},
             }
-            for pk, (subject, (handler, on_failure, arguments, lane)) in enumerate(MOVED_JOBS.items(), 100)
+            for pk, (subject, (handler, on_failure, arguments, lane)) in enumerate(OLD_JOBS.items(), 100)
         ],
         "live_keptpacket": [{"id": pk, "t": pk / 5, **packet} for pk in range(1, 6)],
         "live_watchedfolder": [{"source_id": 1, "path": str(folder), "error": ""}],
@@ -179,7 +178,5 @@ def test_the_jobs_messages_and_kept_video_that_waited_in_0_1_0_are_seen_to(form,
             wait_for(lambda: server.get("sources/1/")["folder"]["scanned_at"], "a look at the folder", 60)
             wait_for(lambda: server.get("sources/1/")["camera"]["state"] == "offline", "a try at the camera", 60)
             wait_for(lambda: server.get("deliveries/")["results"][-1]["status"] == "delivered", "the message", 60)
-            names = database.execute("SELECT handler FROM jobs_job UNION SELECT on_failure FROM jobs_job").fetchall()
-            wait_for(lambda: not database.execute("SELECT 1 FROM jobs_job WHERE id = 103").fetchall(), "retention", 60)
-        assert all(importlib.util.find_spec(name.rpartition(".")[0]) for (name,) in names)
+            wait_for(lambda: not database.execute("SELECT 1 FROM jobs_job").fetchall(), "every job's end", 60)
         assert "Traceback" not in server.log.read_text()

@@ -144,7 +144,7 @@ def test_the_broker_checks_the_certificate_of_redis(tmp_path):
     options = f"--bind {services.HOST} --port 0 --tls-port {port} --tls-auth-clients no".split()
     command = [services.program("redis-server"), *options, "--tls-cert-file", certificate, "--tls-key-file", key]
     server = Server(tmp_path, scaled=False, REDIS_URL=f"rediss://{services.HOST}:{port}/0")
-    wake = "from webapp.core.jobs.celery import wake; assert wake('quick'); print('woken')"
+    wake = "from webapp.core.jobs.queueing import *; assert dispatch(Job(task='t', lane='quick')); print('woken')"
     with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.DEVNULL) as redis:
         try:
             wait_for(lambda: in_django(server, wake, SSL_CERT_FILE=str(certificate)) == "woken", "Redis", 60)

@@ -7,8 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from tests.labelled_faces import labelled_faces
 from tests.webapp.calls import API, get
-from webapp.core.jobs.models import Lane
-from webapp.core.jobs.running import claims, run
+from tests.webapp.workers import run_jobs
 from webapp.footage.sources.models import Source
 from webapp.lab.examples import example_of
 from webapp.lab.models import Example
@@ -27,8 +26,7 @@ def post(client, path, form=None, status=200, **options):
 def work(client, path, form=None, **options):
     """Start a task, do it as a worker would, and return it."""
     task = post(client, path, form, 202, **options)
-    for claim in claims(Lane.values):
-        run(claim)
+    run_jobs()
     return get(client, f"lab/tasks/{task['id']}/")
 
 

@@ -9,9 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.webapp.calls import API, get
-from webapp.cameras import addresses
+from tests.webapp.workers import claim_watch
+from webapp.cameras import addresses, cameras, service, wall
 from webapp.cameras.models import Camera
-from webapp.core.jobs.models import Job
+from webapp.core.jobs import claims, queueing
+from webapp.core.jobs.claims import ClaimLost
+from webapp.footage.sources.models import Source
 
 URL = "rtsp://guard:s3cret@127.0.0.1:9/main"
 
@@ -83,20 +86,41 @@ def test_only_an_administrator_sets_or_sees_the_address(client_of, gate):
     assert analyst.patch(f"{API}/sources/{gate}/", {"sensitivity": 0.6}).json()["camera"]["state"] == "connecting"
 
 
-def test_a_camera_has_one_lease_which_a_new_address_or_deletion_ends(api, gate):
-    first = Job.objects.get()
+def test_a_new_address_or_deletion_shuts_out_the_worker_that_watched(api, gate):
+    first = claim_watch(Camera)
+    assert claim_watch(Camera) is None
     change(api, gate, URL)
-    assert Job.objects.get() == first
+    assert first.row().exists()
     change(api, gate, f"{URL}2")
-    assert Job.objects.get() != first
-    assert change(api, gate, "").json()["camera"] is None
-    assert not Job.objects.exists()
-    change(api, gate, URL)
+    second = claim_watch(Camera)
+    assert (first.row().exists(), second.row().exists()) == (False, True)
     assert api.delete(f"{API}/sources/{gate}/").status_code == 204
-    assert not Job.objects.exists()
+    with pytest.raises(ClaimLost), second.writing():
+        pass
+
+
+def test_cameras_are_shared_among_workers_and_taken_over_from_a_silent_one(db, settings, monkeypatch):
+    def take_as_another_worker():
+        monkeypatch.setattr(claims, "held", set())
+        return len(list(supervisor.take_share()))
+
+    settings.CAMERA_WORKERS, supervisor = 2, service.Supervisor(Camera)
+    monkeypatch.setattr(service, "COURTESY_SECONDS", 1000)
+    for name in "abcde":
+        cameras.set_address(Source.objects.create(name=name), URL)
+    assert (take_as_another_worker(), len(list(supervisor.take_share()))) == (3, 0)
+    assert (take_as_another_worker(), take_as_another_worker()) == (2, 0)
+
+    Camera.objects.update(heartbeat=timezone.now() - claims.SILENCE)
+    queueing.sweep()
+    monkeypatch.setattr(service, "COURTESY_SECONDS", 0)
+    assert take_as_another_worker() == 5
 
 
 def test_a_camera_that_no_worker_reports_on_shows_no_old_picture(api, gate):
-    Camera.objects.update(reported_state="live", picture=b"old", reported_at=timezone.now() - timedelta(minutes=1))
+    wall.show(gate, wall.Moment(None, b"old"))
+    Camera.objects.update(reported_state="live", last_frame_at=timezone.now())
+    assert get(api, f"cameras/{gate}/")["picture"]
+    Camera.objects.update(last_frame_at=timezone.now() - timedelta(minutes=1))
     view = get(api, f"cameras/{gate}/")
     assert (view["camera"]["state"], view["picture"]) == ("unwatched", None)

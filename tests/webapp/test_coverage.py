@@ -5,7 +5,7 @@ from pypdfium2 import PdfDocument
 
 from tests.webapp.calls import API, download, get, listed
 from tests.webapp.crowd import store_crowd
-from webapp.analysis import chunks, coverage
+from webapp.analysis import chunks, scheduling
 from webapp.core.jobs.models import Job
 from webapp.footage.recordings.models import Analysis, Chunk
 
@@ -43,7 +43,7 @@ def test_stored_readings_alone_give_the_coverage(api, recording, run_jobs, every
         chunk.save()
     Analysis.objects.update(coverage=None)
     for _ in range(2):
-        coverage.schedule_missing()
+        scheduling.measure_missing_coverage()
     assert Job.objects.filter(subject__endswith="coverage").count() == 1
     run_jobs()
     measured = get(api, f"recordings/{recording.pk}/")["coverage"]

@@ -1,6 +1,7 @@
 """What is kept of a live picture. Only inference is scripted, and time passes as fast as it is read."""
 
 import io
+import threading
 import time
 from contextlib import contextmanager
 from datetime import timedelta
@@ -18,14 +19,17 @@ from emotions.media.files import open_media
 from emotions.media.packets import Packet
 from emotions.media.streams import LiveFrame
 from tests.scripts import VIDEO, Actor, perform, without_lag
+from tests.server import wait_for
 from tests.webapp.calls import API, download, get, listed
-from webapp.cameras import back_off
+from webapp.accounts.models import Entry
+from webapp.cameras import back_off, clips, video_writer
 from webapp.cameras.cameras import origin_of
 from webapp.cameras.watch import Watch
-from webapp.core.jobs import queueing
+from webapp.core.jobs import claims, queueing
 from webapp.core.jobs.models import Job
-from webapp.core.storage import local_path
-from webapp.footage.recordings.models import KeptPacket, Recording
+from webapp.core.storage import delete_folder, local_path, names_in
+from webapp.footage.privacy.models import Erasure
+from webapp.footage.recordings.models import Recording
 from webapp.footage.sources.models import Source
 from webapp.notifications.models import Delivery
 
@@ -48,7 +52,11 @@ def packets_of(encoder, seconds):
     context = av.CodecContext.create(encoder, "w")
     context.height, context.width, _ = picture_at(0).shape
     context.pix_fmt, context.time_base = "yuvj420p" if encoder == "mjpeg" else "yuv420p", Fraction(1, 5)
-    context.options = {"x264-params": "keyint=35:scenecut=0", "x265-params": "keyint=35:log-level=none"}
+    options = {
+        "libx264": {"x264-params": "keyint=35:scenecut=0"},
+        "libx265": {"x265-params": "keyint=35:log-level=none"},
+    }
+    context.options = options.get(encoder, {})
     frames = [av.VideoFrame.from_ndarray(picture_at(tick / 5)) for tick in range(5 * seconds)]
     for tick, frame in enumerate(frames):
         frame.pts = tick
@@ -76,12 +84,26 @@ class ScriptedWatch(Watch):
         for tick in range(self.played, round(end * 5)):
             self.take(self.frame_at(tick / 5, late))
         self.played = round(end * 5)
+        for clip in self._recorder._clips:
+            clip.video.is_idle(within=clips.HEAD_START)
         return self
 
 
 def alerts_by_recording():
     alerts = [recording.flags.filter(alert=True).order_by("start") for recording in Recording.objects.order_by("pk")]
     return [[alert.expression for alert in some] for some in alerts]
+
+
+def segments():
+    for erasure in Erasure.objects.all():  # a test's transaction is never committed
+        erasure.carry_out()
+    return [name for name in names_in("recordings") if "/kept/" in name]
+
+
+@pytest.fixture(autouse=True)
+def storage(monkeypatch):
+    monkeypatch.setattr(clips, "HEAD_START", 60)  # time passes as fast as it is read, but the disk is no quicker
+    delete_folder("recordings")
 
 
 @pytest.fixture(autouse=True)
@@ -94,7 +116,7 @@ def test_nothing_is_kept_of_calm_people_or_of_a_note():
     watch = ScriptedWatch([Actor(1), Actor(3, {5: "fear"})]).play_until(30)
     watch.close()
     assert not Recording.objects.exists()
-    assert not KeptPacket.objects.exists()
+    assert not segments()
 
 
 def test_an_alert_is_listed_sent_and_pictured_at_once_and_only_once(api, run_jobs):
@@ -113,7 +135,7 @@ def test_an_alert_is_listed_sent_and_pictured_at_once_and_only_once(api, run_job
     [after] = listed(api, "flags/", alert=True)
     assert (after["id"], after["status"], after["ongoing"]) == (flag["id"], "confirmed", False)
     assert Delivery.objects.count() == 1
-    assert not KeptPacket.objects.exists()
+    assert not segments()
     assert api.get(f"{path}/video").status_code == api.get(f"{path}/export.json").status_code == 200
     assert get(api, f"recordings/{flag['recording']}/storyboard/")
 
@@ -147,7 +169,7 @@ def test_alerts_close_in_time_share_a_recording_and_later_ones_get_their_own(run
 
 def test_after_a_crash_the_recording_is_completed_with_what_was_kept(run_jobs):
     ScriptedWatch(FRIGHT).play_until(28)
-    queueing.release_from(Job.objects.get().worker, at_fault=True)
+    claims.release_from(Job.objects.get(lane="copy").worker, at_fault=True)
     run_jobs()
     recording = Recording.objects.get()
     assert (recording.current.status, recording.playback) == ("done", "ready")
@@ -161,7 +183,7 @@ def test_a_person_may_end_the_recording_while_it_grows(api, run_jobs, action, le
     watch.play_until(45)
     run_jobs()
     assert [(found["status"], found["playback"]) for found in listed(api, "recordings/")] == left
-    assert not KeptPacket.objects.exists()
+    wait_for(lambda: not segments(), "the segments to go", 10)
 
 
 def test_new_settings_apply_at_once_and_raise_nothing_again():
@@ -244,6 +266,53 @@ def test_an_event_in_the_margin_of_another_recording_is_not_raised_again(api, ru
     run_jobs()
     assert not Recording.objects.filter(analysis__outdated=True).exists()
     assert alerts_by_recording() == [["fear"], ["anger"]]
+
+
+def test_all_the_video_of_a_long_alert_is_kept(api, run_jobs):
+    ScriptedWatch(group({12: "fear", 393: "neutral"}), 420).play_until(410)
+    run_jobs()
+    recording, [flag] = Recording.objects.get(), listed(api, "flags/", alert=True)
+    assert flag["end"] - flag["start"] == pytest.approx(381, abs=1)
+    assert open_media(local_path(recording.originals.get().stored_as)).info.duration == pytest.approx(401, abs=1.5)
+
+
+@pytest.mark.parametrize(("full_at", "playback"), [(0, "failed"), (28, "ready")])
+def test_at_the_disks_reserve_alerts_go_on_and_the_lost_video_is_on_record(api, run_jobs, settings, full_at, playback):
+    watch = ScriptedWatch(FRIGHT).play_until(full_at)
+    stored, settings.RESERVED_DISK_BYTES = segments(), 10**18
+    watch.play_until(50)
+    assert segments() == stored
+    run_jobs()
+    [recording], [flag] = listed(api, "recordings/"), listed(api, "flags/", alert=True)
+    assert (Delivery.objects.get().flag_id, recording["status"]) == (flag["id"], "done")
+    assert (recording["playback"], recording["video_loss"]) == (playback, video_writer.NO_ROOM)
+    assert Entry.objects.filter(detail=video_writer.NO_ROOM).count() == 1
+    assert api.get(f"{API}/flags/{flag['id']}/after.jpg?anonymous=true").status_code == 200
+    assert api.post(f"{API}/flags/{flag['id']}/verdict/", {"status": "dismissed"}).status_code == 200
+    assert api.delete(f"{API}/recordings/{recording['id']}/").status_code == 204
+
+
+def test_an_alert_does_not_wait_for_a_storage_that_hangs(api, run_jobs, monkeypatch):
+    answering, write = threading.Event(), video_writer.write_segment
+    monkeypatch.setattr(clips, "HEAD_START", 0.01)
+    monkeypatch.setattr(video_writer, "write_segment", lambda *segment: answering.wait(60) and write(*segment))
+    watch = ScriptedWatch(FRIGHT).play_until(50)
+    run_jobs()
+    assert (Delivery.objects.count(), Recording.objects.get().playback, segments()) == (1, "preparing", [])
+    answering.set()
+    watch.close()
+    run_jobs()
+    assert open_media(local_path(Recording.objects.get().originals.get().stored_as)).info.duration > 23
+
+
+def test_no_alert_is_dropped_however_long_the_database_is_away(run_jobs, monkeypatch):
+    frights = {t + after: shown for t in range(5, 365, 30) for after, shown in ((0, "fear"), (3, "neutral"))}
+    watch = ScriptedWatch(group(frights), 420)
+    with database_away(monkeypatch):
+        monkeypatch.setattr(back_off, "PAUSE_SECONDS", 0.5)
+        watch.play_until(370)
+    watch.close()
+    assert Delivery.objects.count() == 12
 
 
 def test_the_wall_and_a_kept_recording_say_what_could_be_read(api, run_jobs):

@@ -44,7 +44,13 @@ def test_a_backlog_a_full_disk_and_a_silent_machine_are_named(api, photo, settin
 
 def test_cameras_are_listed_without_their_address(api):
     source = Source.objects.create(name="Gate")
-    Camera.objects.create(source=source, url="rtsp://me:hunter2@127.0.0.1/gate", reported_state="live", rate=5)
+    Camera.objects.create(
+        source=source,
+        url="rtsp://me:hunter2@127.0.0.1/gate",
+        reported_state="live",
+        rate=5,
+        last_frame_at=timezone.now(),
+    )
     system, metrics = api.get("/api/v1/system/"), api.get("/api/v1/metrics")
     assert [(camera["name"], camera["state"]) for camera in system.json()["cameras"]] == [("Gate", "live")]
     assert samples_in(metrics.text)["mien_camera_rate", str(source.pk)] == 5

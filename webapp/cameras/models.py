@@ -44,9 +44,8 @@ class Camera(Claimable):
         """What its worker said, unless that has fallen silent."""
         is_seen = self.reported_state in (CameraState.LIVE, CameraState.BEHIND)
         heard_at = self.last_frame_at if is_seen else self.heartbeat or self.created_at
-        return (
-            self.reported_state if heard_at and timezone.now() - heard_at < UNWATCHED_AFTER else CameraState.UNWATCHED
-        )
+        is_fresh = heard_at and timezone.now() - heard_at < UNWATCHED_AFTER
+        return self.reported_state if is_fresh else CameraState.UNWATCHED
 
 
 class WatchedFolder(Claimable):

@@ -12,7 +12,7 @@ from django.core.files.storage import default_storage
 from emotions.errors import Fault
 from emotions.media.packets import Packet
 from webapp.cameras.back_off import BackOff
-from webapp.core.storage import bucket, delete_folder, room
+from webapp.core.storage import delete_folder, room
 from webapp.footage.kept_video import write_segment
 from webapp.footage.recordings import orphans
 from webapp.footage.recordings.models import Recording
@@ -64,7 +64,7 @@ class VideoWriter:
 
     def _carry_out(self, work: Callable[[], None], size: int) -> None:
         def if_there_is_room() -> None:
-            if size > room() and not bucket():
+            if size > room():  # on its way to a bucket it is on this disk too
                 self.loss = self.loss or NO_ROOM
             if self.loss in ("", OUTAGE):
                 work()

@@ -19,7 +19,7 @@ from webapp.footage.media import open_footage
 from webapp.footage.recordings.models import Recording, Status
 from webapp.lab import examples
 from webapp.lab.models import Example, Placement
-from webapp.lab.tasks import Running
+from webapp.lab.progress import Running
 from webapp.review.corrections import SAME_FACE
 from webapp.review.models import Correction
 from webapp.review.results.pictures import ROUNDING, faces_at

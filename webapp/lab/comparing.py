@@ -25,8 +25,8 @@ from webapp.lab import removal, versions
 from webapp.lab.cards import card_of, quality_of
 from webapp.lab.examples import counted
 from webapp.lab.models import Task, Work
+from webapp.lab.progress import Running
 from webapp.lab.study import Study, counts_of, study_of
-from webapp.lab.tasks import Running
 
 MOST_ON_THE_PLANE = 300
 DRAFTS_KEPT_FOR = timedelta(days=1)

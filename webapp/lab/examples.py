@@ -12,7 +12,7 @@ from emotions.faces.crops import cut_faces
 from emotions.faces.mesh import Region, settle_mesh
 from emotions.media.base import Frame
 from webapp.analysis.classifier import default_model
-from webapp.core.jobs.running import Claim
+from webapp.core.jobs.claims import Claim
 from webapp.lab.models import Example, pack_face, unpack_faces
 
 MOST_EXAMPLES = 20_000  # in a source, and in a map or a comparison

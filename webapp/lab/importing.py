@@ -13,7 +13,7 @@ from emotions.media.files import read_photo
 from webapp.core.storage import local_path, scratch_file
 from webapp.lab import archives, examples
 from webapp.lab.models import Example
-from webapp.lab.tasks import Running
+from webapp.lab.progress import Running
 
 MOST_NOTES = 50
 CUT_OUT_SIDE = 96  # a picture this small is all face

@@ -21,8 +21,8 @@ from webapp.analysis.classifier import default_model
 from webapp.lab.cards import card_of, nodes_of, quality_of, quality_on
 from webapp.lab.examples import counted
 from webapp.lab.models import Task
+from webapp.lab.progress import Running
 from webapp.lab.study import counts_of, study_of
-from webapp.lab.tasks import Running
 
 FORMAT_VERSION = 1
 GRID = 96  # regions are shaded in this many cells across and down

@@ -14,7 +14,7 @@ from webapp.footage import announce
 from webapp.footage.privacy.models import erase
 from webapp.footage.recordings.models import Recording
 from webapp.footage.sources.models import Source
-from webapp.lab import tasks
+from webapp.lab import progress
 from webapp.lab.models import Example, Placement, Task, Work
 
 
@@ -67,7 +67,7 @@ def void_tasks_on(examples: QuerySet[Example], sentence: str) -> None:
     if used.exists():
         studies = Task.objects.filter(work__in=(Work.MAP, Work.COMPARISON))
         for task in studies.filter(Q(source=None) | Q(source__in=used.values("source"))).only("source"):
-            tasks.stop(task, sentence)
+            progress.stop(task, sentence)
 
 
 @transaction.atomic
@@ -87,7 +87,7 @@ def retire(version: ModelVersion) -> None:
 
 def recording_is_deleted(instance: Recording, **_: Any) -> None:
     for task in Task.objects.filter(recording=instance).only("source"):
-        tasks.stop(task, "Its recording was deleted.")
+        progress.stop(task, "Its recording was deleted.")
     delete_examples(Example.objects.filter(recording=instance))
     Placement.objects.filter(recording=instance).update(recording=None, t=None, box=None)
 
@@ -106,6 +106,6 @@ def source_is_deleted(instance: Source, **_: Any) -> None:
     if Example.objects.filter(source=instance).exists():
         raise conflict("This source still has examples; delete them in the lab first.")
     for task in Task.objects.filter(source=instance).only("source"):
-        tasks.stop(task, "Its source was deleted.")
+        progress.stop(task, "Its source was deleted.")
     for draft in ModelVersion.objects.filter(source=instance, version=None):
         retire(draft)

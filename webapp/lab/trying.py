@@ -12,7 +12,7 @@ from webapp.analysis import chunks, classifier
 from webapp.analysis.models import ModelVersion
 from webapp.footage.media import open_footage
 from webapp.lab.examples import counted
-from webapp.lab.tasks import Running
+from webapp.lab.progress import Running
 
 LONGEST_SECONDS = 600
 BUCKETS = 60

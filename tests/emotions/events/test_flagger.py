@@ -194,11 +194,19 @@ crowds = st.lists(
 )
 
 
+@pytest.mark.parametrize("gap", [1.4, 2.2, 2.8])
+def test_an_alert_that_goes_on_after_a_gap_in_the_footage_stays_one(gap):
+    readings, flagger = perform([Actor(place, {5: "fear", 14: "neutral"}) for place in (1, 3, 5)], 20), Flagger(VIDEO)
+    flagger.update(readings[(readings.t < 6.1) | (readings.t > 6 + gap)])
+    [alert] = [flag for flag in flagger.flags if flag.is_alert]
+    assert (alert.end, alert.open) == (pytest.approx(14, abs=0.6), False)
+
+
 @given(crowds, st.sets(st.floats(0, 20), max_size=8))
 def test_flags_do_not_depend_on_how_readings_are_cut_or_on_the_future(actors, cuts):
     readings, flagger, told = perform(actors, 20), Flagger(VIDEO), {}
     for start, end in itertools.pairwise([0, *sorted(cuts), 21]):
-        for flag in flagger.update(readings.between(start, end), end):
+        for flag in flagger.update(readings.between(start, end)):
             assert flag.number in told or start <= flag.raised_at < end
             told[flag.number] = flag.as_dict()
     told |= {flag.number: flag.as_dict() for flag in flagger.finish()}

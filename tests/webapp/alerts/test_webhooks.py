@@ -11,7 +11,10 @@ from standardwebhooks import WebhookVerificationError
 
 from tests.webapp.calls import API, get, listed, share_of_footage
 from tests.webapp.crowd import store_crowd
-from webapp.notifications import dispatcher, sending, webhooks
+from tests.webapp.workers import claim_next
+from webapp.core.jobs import claims, running
+from webapp.core.jobs.models import Lane
+from webapp.notifications import sending, tasks, webhooks
 from webapp.notifications.models import Delivery
 
 
@@ -77,7 +80,7 @@ def test_a_failed_message_is_repeated_later_with_the_same_id(api, add_webhook, r
 
     # One success brings the others forward.
     receiver.status = 200
-    Delivery.objects.update(due_at=timezone.now() + timedelta(hours=1))
+    tasks.schedule(Delivery.objects.all(), timezone.now() + timedelta(hours=1))
     api.post(f"{API}/deliveries/{older['id']}/resend/")
     send_all()
     send_all()
@@ -91,8 +94,8 @@ def test_in_a_long_outage_one_failure_stands_for_all(add_webhook, receiver):
     store_crowd()
     receiver.status = 503
     Delivery.objects.update(tries=20)
-    dispatcher.deliver(dispatcher.take_next([]))
-    assert dispatcher.take_next([]) is None
+    running.run(claim_next(Lane.SEND))
+    assert claim_next(Lane.SEND) is None
 
 
 def test_pauses_double_up_to_five_minutes():
@@ -145,14 +148,20 @@ def test_after_a_week_a_message_fails_and_can_be_sent_by_hand(api, add_webhook, 
     assert receiver.ids() == [failed[0]["message_id"]]
 
 
-def test_a_delivery_is_taken_once_until_its_lease_ends(add_webhook):
-    webhook = add_webhook()
+def test_a_slow_target_holds_up_only_itself_and_no_message_is_sent_twice_at_once(add_webhook, monkeypatch):
+    monkeypatch.setattr(claims, "held", set())
+    add_webhook()
+    for _ in range(3):
+        store_crowd()
+    while claim := claim_next(Lane.SEND):
+        claims.held.add(claim)
+    assert len(claims.held) == tasks.AT_ONCE
+    tasks.schedule(Delivery.objects.all())
+    other = add_webhook()
     store_crowd()
-    assert dispatcher.take_next([webhook["id"]]) is None
-    first, second, third = (dispatcher.take_next([]) for _ in range(3))
-    assert first != second and third is None
-    Delivery.objects.filter(pk=first.pk).update(leased_until=timezone.now())
-    assert dispatcher.take_next([]) == first
+    assert [job.group for job in running.available(Lane.SEND)] == [str(other["id"])] * 2
+    claims.held.clear()
+    assert running.available(Lane.SEND).count() == Delivery.objects.count() - tasks.AT_ONCE
 
 
 def test_the_test_button_says_how_it_went(api, add_webhook, receiver):

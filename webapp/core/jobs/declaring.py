@@ -19,7 +19,7 @@ P = ParamSpec("P")
 class JobTask(Task, Generic[P]):
     def job(self, *arguments: P.args, **keywords: P.kwargs) -> Job:
         """A call, with keyword arguments, to be placed and enqueued."""
-        return Job(task=self.name, lane=self.queue, arguments=keywords)
+        return Job(task=self.name, lane=self.lane, arguments=keywords)
 
     def __call__(self, job: int) -> None:
         try:
@@ -42,5 +42,5 @@ def task(
     give_up: gets the cause and the job's arguments, after bad input or the last attempt
     at_once: the most jobs of one group that a worker runs together
     """
-    options = {"queue": str(lane), "give_up": staticmethod(give_up), "at_once": at_once}
+    options = {"lane": str(lane), "give_up": staticmethod(give_up), "at_once": at_once}
     return app.task(name=name, base=JobTask, shared=False, lazy=False, **options)

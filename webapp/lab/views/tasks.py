@@ -14,7 +14,7 @@ from webapp.analysis.models import ModelVersion
 from webapp.core.api.errors import conflict
 from webapp.core.api.fields import body, query
 from webapp.footage.recordings.models import UNFINISHED
-from webapp.lab import tasks
+from webapp.lab import progress
 from webapp.lab.examples import present_fingerprint
 from webapp.lab.models import Task, Work
 from webapp.lab.serializers.comparisons import ComparisonSerializer, MethodSerializer, NewComparisonSerializer
@@ -53,7 +53,7 @@ class TaskDetail(LabView):
         task = find(request, without_results(), pk)
         if task.status not in UNFINISHED:
             raise conflict("This task has already ended.")
-        tasks.stop(task, "It was stopped.")
+        progress.stop(task, "It was stopped.")
         return Response(status=204)
 
 

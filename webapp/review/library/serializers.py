@@ -24,7 +24,7 @@ def described_recordings() -> QuerySet[Recording]:
     stream = Stream.objects.filter(name=Concat(Value(RECORDING_STREAM), Cast(OuterRef("pk"), CharField())))
     alerts = Flag.objects.shown().filter(alert=True).only("recording", "start", "end")
     return (
-        Recording.objects.select_related("source", "analysis")
+        Recording.objects.select_related("source", "analysis", "next_analysis")
         .annotate(
             open_alerts=count_of(Flag.objects.open_alerts().filter(recording=OuterRef("pk"))),
             duplicate_of=Subquery(same_file.order_by("pk").values("pk")[:1]),
@@ -66,8 +66,8 @@ class RecordingSerializer(serializers.ModelSerializer):
     source = SourceField()  # type: ignore[assignment]
     source_name = serializers.CharField(source="source.name", read_only=True)
     started_at = ClockField()
-    status = serializers.ChoiceField(Status.choices, source="analysis.status", read_only=True)
-    progress = serializers.FloatField(source="analysis.progress", read_only=True, help_text="0 to 1.")
+    status = serializers.ChoiceField(Status.choices, source="latest.status", read_only=True)
+    progress = serializers.FloatField(source="latest.progress", read_only=True, help_text="0 to 1.")
     error = serializers.SerializerMethodField(help_text="Why the analysis failed.")
     analysis = serializers.IntegerField(source="analysis_id", read_only=True)
     analysed_until = serializers.FloatField(source="analysis.analysed_until", read_only=True)
@@ -84,6 +84,7 @@ class RecordingSerializer(serializers.ModelSerializer):
     kind = serializers.ChoiceField(MediaKind.choices, read_only=True, allow_null=True)
     playback = serializers.ChoiceField(Playback.choices, read_only=True)
     playback_error = serializers.CharField(read_only=True, help_text="Why `playback` is `failed`.")
+    video_loss = serializers.CharField(read_only=True, help_text="Why some or all of a camera's video was not kept.")
     photo_times = numbers(read_only=True, help_text="The time of each photo in a sequence.")
     left_out = LeftOutSerializer(many=True, read_only=True, help_text="The unreadable files of a sequence.")
     alerts = serializers.SerializerMethodField()
@@ -100,13 +101,22 @@ class RecordingSerializer(serializers.ModelSerializer):
         fields = [
             *("id", "name", "source", "source_name", "started_at", "status", "progress", "error"),
             *read_only_fields,
-            *("kind", "playback", "playback_error", "photo_times", "left_out", "analysis", "analysed_until"),
+            *(
+                "kind",
+                "playback",
+                "playback_error",
+                "video_loss",
+                "photo_times",
+                "left_out",
+                "analysis",
+                "analysed_until",
+            ),
             *("model", "method_version", "earlier_method", "coverage"),
             *("alerts", "open_alerts", "strip", "duplicate_of", "sequence"),
         ]
 
     def get_error(self, recording: Recording) -> str | None:
-        return recording.current.error or None
+        return recording.latest.error or None
 
     def get_alerts(self, recording: Recording) -> int:
         return len(recording.alerts)  # type: ignore[attr-defined]
