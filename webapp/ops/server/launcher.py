@@ -17,10 +17,9 @@ from django.conf import settings
 from django.db import Error, connection
 
 from webapp.core import write_ahead_log
-from webapp.core.jobs import queueing
+from webapp.core.jobs import claims, queueing
 from webapp.core.jobs.celery import create_queues
 from webapp.core.jobs.models import Lane
-from webapp.core.jobs.running import worker_name
 from webapp.core.machines.models import Machine
 from webapp.core.outages import is_outage
 from webapp.ops.server import child, heartbeat, housekeeping
@@ -47,7 +46,7 @@ class Child:
         with its_end:
             self.process = forking.Process(target=child.main, args=(self.role, its_end, self.listener))
             self.process.start()
-        self.name = worker_name(self.process.pid or 0)
+        self.name = claims.worker_name(self.process.pid or 0)
 
     def wait_until_ready(self) -> None:
         try:
@@ -69,7 +68,7 @@ class Child:
         self.end()
         self.restarts += 1
         self.start()
-        queueing.release_from(ended, at_fault=True)
+        claims.release_from(ended, at_fault=True)
         return True
 
     def describe(self) -> dict[str, Any]:
@@ -115,7 +114,7 @@ def run(listener: socket.socket | None, lanes: Sequence[str], on_ready: Callable
         with suppress(Error):  # without the database, the jobs go back when their heartbeat is missed
             connection.close()
             for one in children:
-                queueing.release_from(one.name, at_fault=False)
+                claims.release_from(one.name, at_fault=False)
             machines.leave()
 
 

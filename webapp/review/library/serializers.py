@@ -2,7 +2,7 @@ from datetime import datetime
 from typing import Any
 
 from django.conf import settings
-from django.db.models import CharField, OuterRef, Prefetch, QuerySet, Subquery, Value
+from django.db.models import CharField, Exists, OuterRef, Prefetch, QuerySet, Subquery, Value
 from django.db.models.functions import Cast, Coalesce, Concat
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
@@ -12,6 +12,7 @@ from webapp.analysis.serializers import CoverageSerializer
 from webapp.core.api.counting import count_of
 from webapp.core.api.fields import LARGEST_ID, OneFile, numbers
 from webapp.core.events.models import RECORDING_STREAM, Stream
+from webapp.footage.privacy.models import Hold
 from webapp.footage.recordings.models import PLAUSIBLE_YEARS, MediaKind, Original, Playback, Recording, Status
 from webapp.footage.sources.choosing import SourceField
 
@@ -24,9 +25,10 @@ def described_recordings() -> QuerySet[Recording]:
     stream = Stream.objects.filter(name=Concat(Value(RECORDING_STREAM), Cast(OuterRef("pk"), CharField())))
     alerts = Flag.objects.shown().filter(alert=True).only("recording", "start", "end")
     return (
-        Recording.objects.select_related("source", "analysis")
+        Recording.objects.select_related("source", "analysis", "next_analysis")
         .annotate(
             open_alerts=count_of(Flag.objects.open_alerts().filter(recording=OuterRef("pk"))),
+            on_hold=Exists(Hold.objects.filter(recording=OuterRef("pk"))),
             duplicate_of=Subquery(same_file.order_by("pk").values("pk")[:1]),
             sequence=Coalesce(Subquery(stream.values("last")), 0),
         )
@@ -66,8 +68,8 @@ class RecordingSerializer(serializers.ModelSerializer):
     source = SourceField()  # type: ignore[assignment]
     source_name = serializers.CharField(source="source.name", read_only=True)
     started_at = ClockField()
-    status = serializers.ChoiceField(Status.choices, source="analysis.status", read_only=True)
-    progress = serializers.FloatField(source="analysis.progress", read_only=True, help_text="0 to 1.")
+    status = serializers.ChoiceField(Status.choices, source="latest.status", read_only=True)
+    progress = serializers.FloatField(source="latest.progress", read_only=True, help_text="0 to 1.")
     error = serializers.SerializerMethodField(help_text="Why the analysis failed.")
     analysis = serializers.IntegerField(source="analysis_id", read_only=True)
     analysed_until = serializers.FloatField(source="analysis.analysed_until", read_only=True)
@@ -84,10 +86,12 @@ class RecordingSerializer(serializers.ModelSerializer):
     kind = serializers.ChoiceField(MediaKind.choices, read_only=True, allow_null=True)
     playback = serializers.ChoiceField(Playback.choices, read_only=True)
     playback_error = serializers.CharField(read_only=True, help_text="Why `playback` is `failed`.")
+    video_loss = serializers.CharField(read_only=True, help_text="Why some or all of a camera's video was not kept.")
     photo_times = numbers(read_only=True, help_text="The time of each photo in a sequence.")
     left_out = LeftOutSerializer(many=True, read_only=True, help_text="The unreadable files of a sequence.")
     alerts = serializers.SerializerMethodField()
     open_alerts = serializers.IntegerField(read_only=True)
+    on_hold = serializers.BooleanField(read_only=True, help_text="A hold keeps it from being deleted.")
     strip = serializers.SerializerMethodField()
     duplicate_of = serializers.IntegerField(
         read_only=True, allow_null=True, help_text="An earlier recording of this source with the same content."
@@ -100,13 +104,22 @@ class RecordingSerializer(serializers.ModelSerializer):
         fields = [
             *("id", "name", "source", "source_name", "started_at", "status", "progress", "error"),
             *read_only_fields,
-            *("kind", "playback", "playback_error", "photo_times", "left_out", "analysis", "analysed_until"),
+            *(
+                "kind",
+                "playback",
+                "playback_error",
+                "video_loss",
+                "photo_times",
+                "left_out",
+                "analysis",
+                "analysed_until",
+            ),
             *("model", "method_version", "earlier_method", "coverage"),
-            *("alerts", "open_alerts", "strip", "duplicate_of", "sequence"),
+            *("alerts", "open_alerts", "on_hold", "strip", "duplicate_of", "sequence"),
         ]
 
     def get_error(self, recording: Recording) -> str | None:
-        return recording.current.error or None
+        return recording.latest.error or None
 
     def get_alerts(self, recording: Recording) -> int:
         return len(recording.alerts)  # type: ignore[attr-defined]
@@ -149,3 +162,4 @@ class BulkActionSerializer(serializers.Serializer):
 
 class BulkResultSerializer(serializers.Serializer):
     changed = serializers.ListField(child=serializers.IntegerField(), help_text="Those that the action applied to.")
+    held = serializers.ListField(child=serializers.IntegerField(), help_text="Those that a hold kept from deletion.")
