@@ -53,6 +53,7 @@ INSTALLED_APPS = [
     "webapp.lab",
     "webapp.notifications",
 ]
+TASK_MODULES = [f"webapp.{name}.tasks" for name in ("footage", "analysis", "cameras", "lab", "notifications")]
 MIDDLEWARE = [
     "webapp.ops.server.pages.probes_by_any_name",
     "django.middleware.security.SecurityMiddleware",

@@ -28,6 +28,10 @@ def pytest_collection_modifyitems(items):
             item.add_marker("in_process")
 
 
+def pytest_xdist_setupnodes():
+    del os.environ["DJANGO_SETTINGS_MODULE"]  # else each worker would load it early, with this process's data folder
+
+
 def pytest_unconfigure():
     shutil.rmtree(DATA_DIR)
 

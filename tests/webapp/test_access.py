@@ -119,8 +119,7 @@ def statuses(client, routes, **ids):
 
 def test_the_tables_hold_every_route_and_socket():
     assert set(served(get_resolver().url_patterns)) == OPEN | OUTSIDE_THE_API | set(ROUTES)
-    router = asgi.protocols.application_mapping["websocket"]
-    sockets = {in_short(str(route.pattern)) for route in router.routes} - {""}
+    sockets = {in_short(str(route.pattern)) for route in asgi.sockets} - {""}
     assert sockets == {path.partition("?")[0] for path in SOCKETS}
 
 

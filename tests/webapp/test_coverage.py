@@ -70,5 +70,7 @@ def test_new_settings_and_a_move_leave_the_flags_of_an_earlier_method(api, recor
     assert (results(), get(api, path)["coverage"]["group"]) == (before, 1)
     assert len(listed(api, "recordings/", earlier_method=True)) == 1
 
-    again = api.post(f"{API}/{path}retry/").json()
+    api.post(f"{API}/{path}retry/")
+    run_jobs()
+    again = get(api, path)
     assert (again["method_version"], again["earlier_method"]) == (2, False)

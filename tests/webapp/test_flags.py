@@ -1,13 +1,7 @@
 from dataclasses import replace
 
-from hypothesis import given
-from hypothesis import strategies as st
-
-from emotions.events import flags as engine
 from tests.webapp.calls import API, get, listed
 from tests.webapp.crowd import FRIGHT, QUARREL, analyse_as_scripted, claim_analysis
-from webapp.analysis.flagging import pair_up
-from webapp.analysis.models import Flag
 
 
 def queue(api):
@@ -78,21 +72,3 @@ def test_a_dismissal_does_not_pass_to_another_group(api, recording, alert):
     analyse_again(api, recording, [replace(FRIGHT, people=(7, 8, 9))])
     assert queue(api) == ["fear"]
     assert not get(api, f"flags/{alert.pk}/")["current"]
-
-
-@given(st.sets(st.tuples(st.integers(0, 30), st.integers(0, 3)), max_size=12), st.integers(0, 10))
-def test_flags_that_are_raised_again_unchanged_find_their_own_rows(places, length):
-    events = [
-        {
-            "start": start,
-            "end": start + length,
-            "box": (100 * x, 0, 90, 90),
-            "expression": "fear",
-            "kind": "group_shift",
-        }
-        for start, x in places
-    ]
-    rows = [Flag(pk=number, alert=True, **event) for number, event in enumerate(events)]
-    rest = {"raised_at": 0, "strength": 1, "sentence": "", "evidence": None, "tracks": [1, 2, 3]}
-    flags = [engine.Flag(number=number, **event, **rest) for number, event in enumerate(events)]
-    assert pair_up(flags, rows[::-1]) == dict(enumerate(rows))

@@ -14,6 +14,7 @@ from tests.footage import picture, three_people
 from tests.webapp.calls import API, download, get, listed, upload, upload_resumably
 from tests.webapp.crowd import store_crowd
 from tests.webapp.lab_calls import made, post, store_examples
+from tests.webapp.workers import send_all
 from webapp.analysis.models import Flag
 from webapp.core.storage import names_in
 from webapp.footage import retention
@@ -138,6 +139,7 @@ def test_deleting_says_first_what_goes_and_leaves_no_row_or_file(api, run_jobs, 
     }
     with committing():
         api.delete(f"{API}/recordings/{recording.pk}/")
+    send_all()  # the jobs of its messages find nothing, and end
     # What stays is the retired model's card, and the emptied task that says why the comparison is void.
     assert census() == before | {"lab.ModelVersion": 1, "lab.Task": 1}
     assert listed(api, "lab/models/")[0]["retired_at"] and listed(api, "lab/tasks/")[0]["status"] != "done"

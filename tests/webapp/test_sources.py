@@ -2,7 +2,7 @@ import pytest
 
 from tests.webapp.calls import API, get, listed
 from tests.webapp.crowd import analyse_as_scripted, claim_analysis
-from webapp.analysis import event_detection
+from webapp.analysis import overview
 from webapp.core.storage import local_path
 from webapp.footage.sources.models import Source
 
@@ -47,11 +47,11 @@ def test_a_zone_changes_flags_and_timeline_without_the_video(api, recording, run
 
 
 def test_settings_that_change_during_an_analysis_apply_when_it_ends(api, recording, run_jobs, monkeypatch):
-    def change_settings_then_store(claim, recording, store=event_detection.store_overview):
+    def change_settings_then_store(claim, recording, store=overview.store):
         api.patch(f"{API}/sources/{recording.source_id}/", {"group_size": 4})
         store(claim, recording)
 
-    monkeypatch.setattr(event_detection, "store_overview", change_settings_then_store)
+    monkeypatch.setattr(overview, "store", change_settings_then_store)
     api.post(f"{API}/recordings/{recording.pk}/retry/")
     recording.refresh_from_db()
     analyse_as_scripted(claim_analysis(recording), recording)

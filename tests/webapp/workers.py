@@ -1,7 +1,7 @@
 """Doing by hand what the workers would."""
 
 from webapp.core.jobs import claims, running
-from webapp.core.jobs.models import QUEUES, Job, Lane
+from webapp.core.jobs.models import QUEUES, Lane
 
 
 def claim_next(lane):
@@ -17,8 +17,8 @@ def run_jobs():
 
 def send_all():
     """One try for each message that is due."""
-    for job in list(running.available(Lane.SEND).order_by("pk")):
-        if Job.objects.filter(pk=job.pk).exists():
+    for subject in list(running.available(Lane.SEND).order_by("pk").values_list("subject", flat=True)):
+        if job := running.available(Lane.SEND).filter(subject=subject).first():
             running.run(running.take(job))
 
 

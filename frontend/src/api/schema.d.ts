@@ -208,6 +208,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/flags/{id}/comments/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Add a comment, and get the flag with all of its comments. The verdict stays as it is, with its author. */
+        post: operations["flags_comments_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/flags/{id}/verdict/": {
         parameters: {
             query?: never;
@@ -217,9 +234,9 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Confirm, dismiss or reopen a flag, or write a note. What is left out stays as it was. */
+        /** @description Confirm, dismiss or reopen a flag. A `note` that differs from the latest comment is added as a comment. */
         post: operations["flags_verdict_create"];
-        /** @description Undo the latest verdict, which must be the caller's own. */
+        /** @description Undo the caller's latest verdict or comment, unless somebody else has judged the flag since. */
         delete: operations["flags_verdict_destroy"];
         options?: never;
         head?: never;
@@ -789,15 +806,15 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description A recording. Deleting it removes its files, results, verdicts and corrections. */
+        /** @description A recording. Deleting it removes its files, results, verdicts, comments and corrections. */
         get: operations["recordings_retrieve"];
         put?: never;
         post?: never;
-        /** @description A recording. Deleting it removes its files, results, verdicts and corrections. */
+        /** @description A recording. Deleting it removes its files, results, verdicts, comments and corrections. */
         delete: operations["recordings_destroy"];
         options?: never;
         head?: never;
-        /** @description A recording. Deleting it removes its files, results, verdicts and corrections. */
+        /** @description A recording. Deleting it removes its files, results, verdicts, comments and corrections. */
         patch: operations["recordings_partial_update"];
         trace?: never;
     };
@@ -860,7 +877,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description The document that `mien analyze --json` writes, with verdicts and corrections. */
+        /** @description The document that `mien analyze --json` writes, with verdicts, comments and corrections. */
         get: operations["recordings_export.json_retrieve"];
         put?: never;
         post?: never;
@@ -877,7 +894,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description One row for each flag, with its verdict. */
+        /** @description One row for each flag, with its verdicts and comments. */
         get: operations["recordings_flags.csv_retrieve"];
         put?: never;
         post?: never;
@@ -1516,7 +1533,7 @@ export interface components {
             error: string | null;
         };
         /** @enum {string} */
-        AuditAction: "viewed" | "exported" | "judged" | "added" | "changed" | "deleted" | "ran" | "began" | "signed_in" | "signed_out" | "wrong_password";
+        AuditAction: "viewed" | "exported" | "judged" | "added" | "changed" | "deleted" | "ran" | "began" | "signed_in" | "signed_out" | "wrong_password" | "refused";
         /** @enum {string} */
         BulkActionActionEnum: "cancel" | "retry" | "delete" | "move";
         BulkActionRequest: {
@@ -1528,6 +1545,8 @@ export interface components {
         BulkResult: {
             /** @description Those that the action applied to. */
             changed: number[];
+            /** @description Those that a hold kept from deletion. */
+            held: number[];
         };
         Caller: {
             name: string;
@@ -1625,6 +1644,16 @@ export interface components {
             f1: components["schemas"]["Estimate"];
             /** Format: double */
             auc: number | null;
+        };
+        Comment: {
+            readonly id: number;
+            text: string;
+            readonly by: string;
+            /** Format: date-time */
+            readonly at: string;
+        };
+        CommentRequest: {
+            text: string;
         };
         Compared: {
             name: string;
@@ -2026,7 +2055,14 @@ export interface components {
             /** @description The evidence in plain words. */
             readonly explanation: string;
             status: components["schemas"]["FlagStatus"];
-            verdict: components["schemas"]["Verdict"] | null;
+            /** @description The one in force. With only comments, it is `open`. */
+            readonly verdict: components["schemas"]["Verdict"] | null;
+            /** @description It rises with each verdict and each undo. */
+            readonly version: number;
+            /** @description Every verdict, the oldest first. */
+            readonly history: components["schemas"]["PastVerdict"][];
+            /** @description The oldest first. */
+            comments: components["schemas"]["Comment"][];
         };
         /** @enum {string} */
         FlagKind: "group_shift" | "high_intensity" | "sudden_shift" | "rapid_change" | "inconsistency";
@@ -2138,6 +2174,8 @@ export interface components {
             sources: number[];
             /** Format: date-time */
             expires_at: string | null;
+            /** @description Who saw its secret; empty for `mien key`. */
+            readonly made_by: string;
             /** Format: date-time */
             readonly created_at: string;
             /**
@@ -2388,6 +2426,8 @@ export interface components {
             sources: number[];
             /** Format: date-time */
             expires_at: string | null;
+            /** @description Who saw its secret; empty for `mien key`. */
+            readonly made_by: string;
             /** Format: date-time */
             readonly created_at: string;
             /**
@@ -2508,6 +2548,17 @@ export interface components {
             /** Format: uri */
             next: string | null;
         };
+        PastVerdict: {
+            status: components["schemas"]["FlagStatus"];
+            by: string;
+            /** Format: date-time */
+            at: string;
+            /**
+             * Format: date-time
+             * @description When its author took it back.
+             */
+            undone_at: string | null;
+        };
         PatchedCaptionRequest: {
             caption?: string;
         };
@@ -2600,6 +2651,8 @@ export interface components {
             sources: number[];
             /** @description False suspends the account. */
             active: boolean;
+            /** @description The sign-in provider has its password and its role. */
+            readonly company_account: boolean;
             /** Format: date-time */
             readonly created_at: string;
             /** Format: date-time */
@@ -2749,7 +2802,14 @@ export interface components {
             /** @description The evidence in plain words. */
             readonly explanation: string;
             status: components["schemas"]["FlagStatus"];
-            verdict: components["schemas"]["Verdict"] | null;
+            /** @description The one in force. With only comments, it is `open`. */
+            readonly verdict: components["schemas"]["Verdict"] | null;
+            /** @description It rises with each verdict and each undo. */
+            readonly version: number;
+            /** @description Every verdict, the oldest first. */
+            readonly history: components["schemas"]["PastVerdict"][];
+            /** @description The oldest first. */
+            comments: components["schemas"]["Comment"][];
             /** Format: uri */
             link: string;
             /** @description A JPEG file in base64, if a rule asks for one. */
@@ -2883,6 +2943,8 @@ export interface components {
             readonly playback: components["schemas"]["Playback"];
             /** @description Why `playback` is `failed`. */
             readonly playback_error: string;
+            /** @description Why some or all of a camera's video was not kept. */
+            readonly video_loss: string;
             /** @description The time of each photo in a sequence. */
             readonly photo_times: number[];
             /** @description The unreadable files of a sequence. */
@@ -2898,6 +2960,8 @@ export interface components {
             readonly coverage: components["schemas"]["Coverage"] | null;
             readonly alerts: number;
             readonly open_alerts: number;
+            /** @description A hold keeps it from being deleted. */
+            readonly on_hold: boolean;
             readonly strip: components["schemas"]["Strip"];
             /** @description An earlier recording of this source with the same content. */
             readonly duplicate_of: number | null;
@@ -3042,6 +3106,12 @@ export interface components {
             /** @description The zone of the cameras' clocks. */
             time_zone: string;
             max_upload_bytes: number;
+            /** @description Whether the caller came by company sign-in. */
+            company_account: boolean;
+            /** @description Its name, if company sign-in is set up. */
+            sign_in_provider: string | null;
+            /** @description Why a company sign-in failed; told once. */
+            sign_in_problem: string | null;
         };
         SetupRequest: {
             username: string;
@@ -3395,6 +3465,7 @@ export interface components {
         };
         Verdict: {
             status: components["schemas"]["FlagStatus"];
+            /** @description The latest comment. */
             note: string;
             readonly by: string;
             /** Format: date-time */
@@ -3402,7 +3473,10 @@ export interface components {
         };
         VerdictRequest: {
             status?: components["schemas"]["FlagStatus"];
+            /** @description The latest comment. */
             note?: string;
+            /** @description The flag's `version` as you saw it. If it has changed since, a `status` is refused with 409. */
+            version?: number;
         };
         Vocabulary: {
             expressions: string[];
@@ -3487,7 +3561,7 @@ export interface operations {
     audit_list: {
         parameters: {
             query?: {
-                action?: "added" | "began" | "changed" | "deleted" | "exported" | "judged" | "ran" | "signed_in" | "signed_out" | "viewed" | "wrong_password";
+                action?: "added" | "began" | "changed" | "deleted" | "exported" | "judged" | "ran" | "refused" | "signed_in" | "signed_out" | "viewed" | "wrong_password";
                 /** @description On this day or later. */
                 after?: string;
                 /** @description On this day or earlier. */
@@ -3537,7 +3611,7 @@ export interface operations {
     "audit.csv_retrieve": {
         parameters: {
             query?: {
-                action?: "added" | "began" | "changed" | "deleted" | "exported" | "judged" | "ran" | "signed_in" | "signed_out" | "viewed" | "wrong_password";
+                action?: "added" | "began" | "changed" | "deleted" | "exported" | "judged" | "ran" | "refused" | "signed_in" | "signed_out" | "viewed" | "wrong_password";
                 /** @description On this day or later. */
                 after?: string;
                 /** @description On this day or earlier. */
@@ -3949,6 +4023,51 @@ export interface operations {
                 };
                 content: {
                     "video/mp4": string;
+                };
+            };
+            /** @description The request was refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The disk is full (507), or Mien ran into a fault. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    flags_comments_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CommentRequest"];
+                "application/x-www-form-urlencoded": components["schemas"]["CommentRequest"];
+                "multipart/form-data": components["schemas"]["CommentRequest"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Flag"];
                 };
             };
             /** @description The request was refused. */
@@ -5814,6 +5933,8 @@ export interface operations {
                 kind?: "group_shift" | "high_intensity" | "inconsistency" | "rapid_change" | "sudden_shift" | null;
                 /** @description Number of results to return per page. */
                 limit?: number;
+                /** @description A hold keeps it from being deleted. */
+                on_hold?: boolean;
                 /** @description Words that the name must all contain. */
                 search?: string;
                 sha256?: string;

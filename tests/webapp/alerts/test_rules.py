@@ -115,7 +115,7 @@ def test_new_settings_send_nothing(api, add_webhook, run_jobs):
     for group_size, alerts in ((5, 0), (3, 2)):
         api.patch(f"{API}/sources/{recording.source_id}/", {"group_size": group_size})
         run_jobs()
-        assert recording.flags.filter(alert=True).count() == alerts
+        assert recording.flags.filter(alert=True, current=True).count() == alerts
     assert told() == ["fear", "anger"]
 
 

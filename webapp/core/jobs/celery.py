@@ -4,7 +4,6 @@ import os
 import ssl
 
 from celery import Celery
-from django.apps import apps
 from django.conf import settings
 from kombu import Exchange, Queue
 
@@ -15,8 +14,8 @@ for name in [name for name in os.environ if name.startswith("CELERY_")]:
     del os.environ[name]
 
 app = Celery("mien", fixups=[])
-app.autodiscover_tasks(lambda: [each.name for each in apps.get_app_configs() if each.name.startswith("webapp.")])
 app.conf.update(
+    imports=settings.TASK_MODULES,
     task_queues=[Queue(lane, Exchange(lane), lane) for lane in QUEUES],
     task_default_queue=Lane.QUICK.value,
     task_acks_late=True,

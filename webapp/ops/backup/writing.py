@@ -18,6 +18,7 @@ from webapp.accounts import audit
 from webapp.accounts.models import Action, Entry
 from webapp.core import counters
 from webapp.core.storage import BLOCK_BYTES, blocks_of, bucket, names_in
+from webapp.footage.kept_video import KeptVideo
 from webapp.footage.recordings import orphans
 from webapp.footage.recordings.models import Recording
 from webapp.footage.uploads import pieces, receiving
@@ -51,14 +52,11 @@ def write(file: IO[bytes], audit_entry: int) -> dict[str, Any]:
         with tables.snapshot():
             migrations = sorted(MigrationRecorder(connection).applied_migrations())
             made_at, recordings, uploads = timezone.now(), folders_of_recordings(), list(receiving.unfinished())
+            add_files(archive, segments := segments_of_unfinished_video())  # they go as soon as it is finished
             for table, model in tables.tables_in(apps).items():
                 add(archive, f"{TABLES}{table}.jsonl", tables.lines_of(model), ZIP_DEFLATED)
         cut_off = [str(upload.pk) for upload in uploads if not add_upload(archive, upload)]
-        for name in names_in():
-            folder = "/".join(name.split("/")[:2])
-            if folder in recordings or not name.startswith(("recordings/", "uploads/", orphans.MARKS)):
-                with suppress(FileNotFoundError):
-                    add(archive, FILES + name, blocks_of(name))
+        add_files(archive, (name for name in names_in() if name not in segments and belongs(name, recordings)))
         remaining = folders_of_recordings()
         manifest = {
             "format": FORMAT,
@@ -75,6 +73,23 @@ def write(file: IO[bytes], audit_entry: int) -> dict[str, Any]:
         }
         add(archive, MANIFEST, [json.dumps(manifest, indent=1).encode()])
     return manifest
+
+
+def segments_of_unfinished_video() -> set[str]:
+    unfinished = Recording.objects.filter(kept_live=True, originals=None)
+    return {name for recording in unfinished for name in names_in(KeptVideo(recording).folder)}
+
+
+def belongs(name: str, recordings: dict[str, int]) -> bool:
+    return "/".join(name.split("/")[:2]) in recordings or not name.startswith(
+        ("recordings/", "uploads/", orphans.MARKS)
+    )
+
+
+def add_files(archive: ZipFile, names: Iterable[str]) -> None:
+    for name in names:
+        with suppress(FileNotFoundError):
+            add(archive, FILES + name, blocks_of(name))
 
 
 def folders_of_recordings() -> dict[str, int]:

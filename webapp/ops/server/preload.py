@@ -6,6 +6,7 @@ start at once and share its memory. Nothing here may start a thread, open a conn
 from importlib import import_module
 
 import django
+from django.conf import settings
 from django.urls import get_resolver
 
 django.setup()
@@ -14,6 +15,7 @@ for module in (
     "celery.apps.worker",
     "celery.worker.consumer",
     "uvicorn",
+    *settings.TASK_MODULES,
     "webapp.cameras.service",
     "webapp.ops.server.child",
 ):
