@@ -5,6 +5,11 @@ from typing import Any
 from django.db import migrations, models
 
 PACKETS_A_SEGMENT = 50
+CLAIM: dict[str, models.Field] = {
+    "claim": models.UUIDField(help_text="Set by the worker that holds it.", null=True),
+    "worker": models.CharField(blank=True, max_length=300),
+    "heartbeat": models.DateTimeField(db_index=True, null=True),
+}
 
 
 def move_to_segments(apps: Any, schema_editor: Any) -> None:
@@ -26,12 +31,8 @@ class Migration(migrations.Migration):
         migrations.DeleteModel("KeptPacket"),
         *(migrations.RemoveField("camera", name) for name in ("picture", "scene", "reported_at", "wanted_until")),
         *(
-            migrations.AddField(model, name, field)
+            migrations.AddField(model, name, field.clone())
             for model in ("camera", "watchedfolder")
-            for name, field in {
-                "claim": models.UUIDField(help_text="Set by the worker that holds it.", null=True),
-                "worker": models.CharField(blank=True, max_length=300),
-                "heartbeat": models.DateTimeField(db_index=True, null=True),
-            }.items()
+            for name, field in CLAIM.items()
         ),
     ]
