@@ -15,6 +15,8 @@ def test_a_zone_drawn_on_a_frame_silences_the_group_in_it(page, server, crowd):
     x, y, width, height = page.get_by_role("img", name="Zones to ignore").bounding_box().values()
 
     drag(page, (x + 0.02 * width, y + 0.05 * height), (x + 0.3 * width, y + 0.4 * height))
+    expect(page.get_by_role("dialog")).to_contain_text("This removes 1 open alert from")
+    page.get_by_role("button", name="Change", exact=True).click()
     expect(alerts(page)).to_contain_text(["anger"])
     expect(alerts(page)).to_have_count(1)
     [zone] = server.get("sources/1/")["ignored_zones"]
@@ -33,8 +35,13 @@ def test_settings_change_the_flags_with_no_new_analysis_and_verdicts_survive(pag
     page.goto("/sources/1")
 
     page.get_by_role("slider", name="Group size").press("ArrowRight")
+    page.get_by_role("button", name="Keep", exact=True).click()
+    expect(page.get_by_role("slider", name="Group size")).to_have_attribute("aria-valuenow", "3")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    page.get_by_role("slider", name="Group size").press("ArrowRight")
+    page.get_by_role("button", name="Change", exact=True).click()
     expect(alerts(page)).to_have_count(1)
-    expect(flags(reviewer)).to_contain_text(["Not raised by the present settings"])
+    expect(flags(reviewer)).to_contain_text(["No longer raised"])
     page.get_by_role("slider", name="Group size").press("ArrowLeft")
     expect(flags(reviewer)).to_contain_text(["Confirmed", "anger"])
 
@@ -48,7 +55,7 @@ def test_settings_change_the_flags_with_no_new_analysis_and_verdicts_survive(pag
     # A real analysis finds nobody in the scripted crowd's blank footage, and even so the verdict stays.
     reviewer.get_by_label("More actions").click()
     reviewer.get_by_role("menuitem", name="Analyse again").click()
-    expect(flags(reviewer)).to_contain_text(["Not raised by the present settings"])
+    expect(flags(reviewer)).to_contain_text(["No longer raised"])
     assert server.wait(crowd)["analysis"] != analysis
     expect(flags(reviewer)).to_contain_text(["Confirmed by admin"])
 

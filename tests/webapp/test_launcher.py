@@ -74,3 +74,18 @@ def test_neither_the_folders_name_nor_another_programs_celery_settings_matter(tm
         assert server.wait(server.upload(photo))["status"] == "done"
     assert (odd / "broker.sqlite3").exists()
     assert sorted(tmp_path.iterdir()) == sorted([odd, photo])
+
+
+def test_the_system_page_names_a_worker_that_keeps_dying_and_one_that_is_frozen():
+    def kill_until_named():
+        for worker in server.children("copy"):
+            worker.kill()
+        problems = server.get("system/")["problems"]
+        return len(problems) >= 2 and any("keeps ending" in problem for problem in problems) and sorted(problems)
+
+    with running_server() as server:
+        [frozen] = server.children("quick")
+        frozen.suspend()
+        dying, silent = wait_for(kill_until_named, "both problems", 120)
+    assert dying.startswith("The copy process") and silent.startswith("The quick process")
+    assert silent.endswith("does not answer.")

@@ -50,6 +50,13 @@ def set_period(api, source, days):
     assert api.patch(f"{API}/sources/{source.pk}/privacy/", {"retention_days": days}).status_code == 200
 
 
+def test_what_a_new_period_deletes_goes_at_once(api, recording, run_jobs):
+    aged(10, recording)
+    set_period(api, recording.source, 7)
+    run_jobs()
+    assert not Recording.objects.exists()
+
+
 def test_a_source_states_its_purpose_and_keeps_everything_by_default(api, recording, an_hour_passes):
     path = f"sources/{recording.source_id}/privacy/"
     assert get(api, path) == {"purpose": "", "retention_days": None}

@@ -16,7 +16,7 @@ STORED = (*SAME_NAME, "box", "evidence", "alert", "ongoing", "current")
 LONGEST_KEPT = timedelta(days=1)
 
 
-def store(recording: Recording, flags: Sequence[engine.Flag]) -> list[Flag]:
+def store(recording: Recording, flags: Sequence[engine.Flag], found_later: bool = False) -> list[Flag]:
     """Store new and changed flags, tell of those that are news, and return their rows."""
     if not flags:
         return []
@@ -28,7 +28,7 @@ def store(recording: Recording, flags: Sequence[engine.Flag]) -> list[Flag]:
     pairs = repeats.pair_up([flag for flag in flags if flag.number not in known], list(map(for_engine, earlier)))
     known |= {number: earlier[place] for number, place in pairs.items()}
 
-    stored = [known.get(flag.number) or Flag(recording=recording) for flag in flags]
+    stored = [known.get(flag.number) or Flag(recording=recording, found_later=found_later) for flag in flags]
     risen = [row for row, flag in zip(stored, flags, strict=True) if not row.pk or flag.strength > row.strength]
     for row, flag in zip(stored, flags, strict=True):
         for name in SAME_NAME:

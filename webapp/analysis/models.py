@@ -30,7 +30,8 @@ class FlagManager(models.Manager["Flag"]):
         return self.filter(status=FlagStatus.CONFIRMED)
 
     def shown(self) -> "models.QuerySet[Flag]":
-        return self.filter(Q(current=True) | Q(verdict__isnull=False))
+        """The others are no longer raised, and nobody has worked on them. Only their ids still find them."""
+        return self.filter(Q(current=True) | Q(verdict__isnull=False) | Q(commented=True))
 
     def open_alerts(self) -> "models.QuerySet[Flag]":
         return self.shown().filter(alert=True, status=FlagStatus.OPEN)
@@ -58,11 +59,16 @@ class Flag(models.Model):
     evidence = models.JSONField()
     status = models.CharField(max_length=16, choices=FlagStatus, default=FlagStatus.OPEN)
     verdict = models.OneToOneField("review.Verdict", models.SET_NULL, null=True, related_name="+")
+    commented = models.BooleanField(default=False)
+    found_later = models.BooleanField(
+        default=False, help_text="New settings or a new analysis found it in old footage."
+    )
     created_at = models.DateTimeField(default=timezone.now)
 
     objects: ClassVar[FlagManager] = FlagManager()
     recording_id: int
     verdicts: "models.Manager[Any]"
+    comments: "models.Manager[Any]"
 
     class Meta:
         app_label = "review"

@@ -68,7 +68,7 @@ def replace_flags(recording: Recording, flags: Sequence[Flag], cause: str) -> No
     alerts = recording.flags.filter(alert=True, current=True).values_list("pk", flat=True)
     before, ours = set(alerts.all()), flagging.own_among(recording, flags)
     recording.flags.update(current=False, ongoing=False)
-    flagging.store(recording, ours)
+    flagging.store(recording, ours, found_later=True)
     announce.flags_replaced(recording)
     after = set(alerts.all())
     changes = {"no longer raised": before - after, "raised": after - before}

@@ -13,9 +13,6 @@ class Verdict(models.Model):
     by = models.CharField(max_length=150)
     at = models.DateTimeField(default=timezone.now)
     undone_at = models.DateTimeField(null=True, help_text="When its author took it back.")
-    stand_in = models.BooleanField(
-        default=False, help_text="Nobody gave it. It keeps a flag that has only comments as a judged one is kept."
-    )
 
     class Meta:
         ordering = ["pk"]

@@ -8,7 +8,7 @@ from webapp.analysis.models import Flag, FlagStatus
 from webapp.analysis.serializers import EvidenceSerializer
 from webapp.core.api.fields import Seconds, box_field, integers
 from webapp.review import verdicts
-from webapp.review.comments import LONGEST_COMMENT, CommentSerializer, latest_text
+from webapp.review.comments import LONGEST_COMMENT, CommentSerializer, comments_on, latest_text
 from webapp.review.evidence import in_words
 from webapp.review.models import Correction, Scene, Verdict
 
@@ -20,7 +20,7 @@ def with_reviews(flags: QuerySet[Flag]) -> QuerySet[Flag]:
 
 def described_flags() -> QuerySet[Flag]:
     """Flags with all that FlagSerializer reads."""
-    return with_reviews(Flag.objects.shown()).select_related("recording__source").defer("recording__photo_times")
+    return with_reviews(Flag.objects.all()).select_related("recording__source").defer("recording__photo_times")
 
 
 class VerdictSerializer(serializers.Serializer):
@@ -54,7 +54,9 @@ class ReviewSerializer(serializers.Serializer):
 
     @extend_schema_field(VerdictSerializer(allow_null=True))
     def get_verdict(self, flag: Flag) -> dict[str, Any] | None:
-        return flag.verdict and VerdictSerializer({**vars(flag.verdict), "note": latest_text(flag)}).data
+        step = flag.verdict or next(reversed(comments_on(flag)), None)
+        facts = step and {"status": flag.status, "note": latest_text(flag), "by": step.by, "at": step.at}
+        return VerdictSerializer(facts).data if facts else None
 
     def get_version(self, flag: Flag) -> int:
         return verdicts.version_of(flag)
@@ -79,7 +81,8 @@ class FlagSerializer(serializers.ModelSerializer, ReviewSerializer):
         fields = [
             *("id", "recording", "recording_name", "source", "source_name", "kind", "alert", "current", "ongoing"),
             *("start", "end", "raised_at", "started_at", "created_at", "expression", "strength", "sentence"),
-            *("tracks", "box", "evidence", "explanation", "status", "verdict", "version", "history", "comments"),
+            *("found_later", "tracks", "box", "evidence", "explanation"),
+            *("status", "verdict", "version", "history", "comments"),
         ]
 
     def get_explanation(self, flag: Flag) -> str:

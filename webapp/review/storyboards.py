@@ -21,6 +21,7 @@ from webapp.review import corrections
 from webapp.review.models import Scene
 
 MOST_SCENES = 100
+MOST_SHIFT = 3.0  # seconds by which new settings may move a flag's frame
 
 
 def scenes_of(recording: Recording | int) -> QuerySet[Scene]:
@@ -59,6 +60,13 @@ def propose(recording: Recording, seconds: np.ndarray) -> list[Scene]:
     ]
 
 
+def remove_original_of(edited: Scene, proposed: list[Scene]) -> None:
+    reach = MOST_SHIFT if edited.flag_id else 0
+    alike = [scene for scene in proposed if scene.flag_id == edited.flag_id and abs(scene.t - edited.t) <= reach]
+    if alike:
+        proposed.remove(min(alike, key=lambda scene: abs(scene.t - edited.t)))
+
+
 def replace(recording: Recording, proposed: Sequence[Scene]) -> None:
     """Scenes that stay keep their ids, so that a page can edit them while the analysis runs."""
 
@@ -66,15 +74,15 @@ def replace(recording: Recording, proposed: Sequence[Scene]) -> None:
         return scene.t, scene.caption, scene.flag_id, tuple(scene.box or ())
 
     present = list(recording.scenes.all())
-    edited = {(scene.t, scene.flag_id) for scene in present if scene.edited}
+    proposed = list(proposed)
+    for edited in (scene for scene in present if scene.edited):
+        remove_original_of(edited, proposed)
     # Footage of very few frames shows one several times.
     unmatched, new = defaultdict[tuple, list[int]](list), []
     for scene in present:
         if not scene.edited:
             unmatched[content(scene)].append(scene.pk)
     for scene in proposed:
-        if (scene.t, scene.flag_id) in edited:
-            continue
         if alike := unmatched[content(scene)]:
             alike.pop(0)
         else:

@@ -16,7 +16,7 @@ DEEDS = {"confirmed": "confirmed", "dismissed": "dismissed", "open": "reopened"}
 
 def history_of(flag: Flag) -> list[Verdict]:
     """Every verdict that somebody gave, the oldest first, with those that were undone."""
-    return [verdict for verdict in flag.verdicts.all() if not verdict.stand_in]
+    return list(flag.verdicts.all())
 
 
 def in_force(flag: Flag) -> Verdict | None:
@@ -43,12 +43,10 @@ def locked(flag: Flag) -> Flag:
 def settle(flag: Flag) -> Flag:
     """Bring the flag into line with its verdicts and comments, and tell the open pages."""
     verdict = in_force(flag)
-    flag.verdicts.filter(stand_in=True).delete()
-    if verdict is None and (written := comments.comments_on(flag)):
-        verdict = flag.verdicts.create(status=FlagStatus.OPEN, by=written[-1].by, at=written[-1].at, stand_in=True)
+    flag.commented = flag.comments.exists()
     flag.verdict, flag.status = verdict, verdict.status if verdict else FlagStatus.OPEN
-    flag.save(update_fields=["verdict", "status"])
-    if flag.current or verdict:
+    flag.save(update_fields=["verdict", "status", "commented"])
+    if flag.current or verdict or flag.commented:
         flagging.announce_changes(flag.recording, [flag])
     else:
         announce.flags_replaced(flag.recording)  # only its verdict had kept it on show

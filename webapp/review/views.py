@@ -45,9 +45,12 @@ class FlagList(Flags, generics.ListAPIView):
 
     filterset_class = FlagFilter
 
+    def get_queryset(self) -> QuerySet[Flag]:
+        return super().get_queryset() & Flag.objects.shown()
+
 
 class FlagDetail(Flags, generics.RetrieveAPIView):
-    """A flag, with its evidence and its verdict."""
+    """A flag, with its evidence and its verdict. One that is no longer raised has `current` false."""
 
 
 COMMENTING = Act(Action.CHANGED, "comment added", has_form=False)

@@ -50,7 +50,7 @@ class Listener {
     const unheard = flags.filter(({ id }) => id > known && !this.heard.has(id));
     unheard.forEach(({ id }) => this.heard.add(id));
     return unheard
-      .filter((flag) => flag.alert && !flag.verdict)
+      .filter((flag) => flag.alert && !flag.verdict && !flag.found_later)
       .map((flag) => ({ title: flag.sentence, place: placeAndTime(flag), tag: `flag ${flag.id}`, path: linkTo(flag) }));
   }
 }

@@ -147,7 +147,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description A flag, with its evidence and its verdict. */
+        /** @description A flag, with its evidence and its verdict. One that is no longer raised has `current` false. */
         get: operations["flags_retrieve"];
         put?: never;
         post?: never;
@@ -827,7 +827,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Stop the analysis, and keep its results so far. */
+        /** @description Stop the analysis. Earlier results stay, or else those so far. */
         post: operations["recordings_cancel_create"];
         delete?: never;
         options?: never;
@@ -1050,7 +1050,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Start a new analysis. Verdicts, corrections and storyboard edits are kept. */
+        /** @description Start a new analysis, whose results replace the present ones once they are complete. Verdicts, corrections and storyboard edits are kept. */
         post: operations["recordings_retry_create"];
         delete?: never;
         options?: never;
@@ -1354,6 +1354,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sources/{id}/preview/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description What these settings or zones would do to the source's open alerts. Nothing is changed. */
+        post: operations["sources_preview_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sources/{id}/privacy/": {
         parameters: {
             query?: never;
@@ -1368,7 +1385,7 @@ export interface paths {
         delete?: never;
         options?: never;
         head?: never;
-        /** @description Recordings that are older than a new period are deleted within the hour. */
+        /** @description Recordings that are older than a new period are deleted now. */
         patch: operations["sources_privacy_partial_update"];
         trace?: never;
     };
@@ -1908,6 +1925,12 @@ export interface components {
             /** @description Saving under a name again makes its next version. */
             name: string;
         };
+        Effect: {
+            /** @description Open alerts that would no longer be raised. */
+            removed: number;
+            /** @description Open alerts that there was no time to try. */
+            unchecked: number;
+        };
         Entry: {
             readonly id: number;
             /** Format: date-time */
@@ -2048,6 +2071,8 @@ export interface components {
              */
             strength: number;
             sentence: string;
+            /** @description New settings or a new analysis found it in old footage. */
+            found_later: boolean;
             tracks: number[];
             /** @description x, y, width and height, in pixels of the upright picture. */
             box: number[];
@@ -2119,6 +2144,13 @@ export interface components {
             error?: string;
             /** Format: date-time */
             scanned_at?: string | null;
+        };
+        /** @description The connection holds. It comes every few seconds, if `heartbeat` is in the query. */
+        HeartbeatMessage: {
+            /** @enum {string} */
+            type: "heartbeat";
+            /** @description Pass the last one seen as `after`, to resume. */
+            seq: number;
         };
         Hold: {
             reason: string;
@@ -2795,6 +2827,8 @@ export interface components {
              */
             strength: number;
             sentence: string;
+            /** @description New settings or a new analysis found it in old footage. */
+            found_later: boolean;
             tracks: number[];
             /** @description x, y, width and height, in pixels of the upright picture. */
             box: number[];
@@ -2927,6 +2961,8 @@ export interface components {
              * @description 0 to 1.
              */
             readonly progress: number;
+            /** @description Its results are those of a finished analysis. They stay in use while it is analysed again. */
+            readonly complete: boolean;
             /** @description Why the analysis failed. */
             readonly error: string | null;
             readonly size: number;
@@ -3140,7 +3176,7 @@ export interface components {
             username: string;
             password: string;
         };
-        SocketMessage: components["schemas"]["ReadyMessage"] | components["schemas"]["ResetMessage"] | components["schemas"]["RecordingMessage"] | components["schemas"]["RecordingDeletedMessage"] | components["schemas"]["ReadingsMessage"] | components["schemas"]["FlagMessage"] | components["schemas"]["FlagsMessage"] | components["schemas"]["StoryboardMessage"] | components["schemas"]["CorrectionsMessage"] | components["schemas"]["CameraSilentMessage"] | components["schemas"]["SourceMessage"] | components["schemas"]["LabMessage"];
+        SocketMessage: components["schemas"]["ReadyMessage"] | components["schemas"]["HeartbeatMessage"] | components["schemas"]["ResetMessage"] | components["schemas"]["RecordingMessage"] | components["schemas"]["RecordingDeletedMessage"] | components["schemas"]["ReadingsMessage"] | components["schemas"]["FlagMessage"] | components["schemas"]["FlagsMessage"] | components["schemas"]["StoryboardMessage"] | components["schemas"]["CorrectionsMessage"] | components["schemas"]["CameraSilentMessage"] | components["schemas"]["SourceMessage"] | components["schemas"]["LabMessage"];
         Source: {
             readonly id: number;
             name: string;
@@ -7776,6 +7812,51 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Deletion"];
+                };
+            };
+            /** @description The request was refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The disk is full (507), or Mien ran into a fault. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    sources_preview_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PatchedSourceRequest"];
+                "application/x-www-form-urlencoded": components["schemas"]["PatchedSourceRequest"];
+                "multipart/form-data": components["schemas"]["PatchedSourceRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Effect"];
                 };
             };
             /** @description The request was refused. */

@@ -26,7 +26,7 @@ export function FlagSummary({ flag, children }: { flag: Flag; children: ReactNod
         <span>{KINDS[flag.kind]}</span>
         <span>Strength {percent(flag.strength)}</span>
         {flag.ongoing && <span>Still going on</span>}
-        {!flag.current && <span>Not raised by the present settings</span>}
+        {!flag.current && <span>No longer raised</span>}
         {flag.comments.length > 0 && (
           <MessageSquareText role="img" aria-label={count(flag.comments.length, "comment")} />
         )}

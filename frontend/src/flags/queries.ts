@@ -11,7 +11,7 @@ export function flagsQuery(query: QueryOf<"/api/v1/flags/">) {
 
 export const useFlags = (query: QueryOf<"/api/v1/flags/">) => useInfiniteQuery(flagsQuery(query));
 
-/** Undefined while it loads, and once new settings have removed it. */
+/** Undefined while it loads. */
 export function useFlag(id: number | null) {
   const { data, error } = useQuery({
     queryKey: ["flag", id],

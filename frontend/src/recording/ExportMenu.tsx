@@ -11,7 +11,7 @@ const EXPORTS = [
   { file: "export.json", label: "Readings and flags (JSON)", icon: FileBraces },
 ];
 
-export function ExportMenu({ recording: { id, status, kind } }: { recording: Recording }) {
+export function ExportMenu({ recording: { id, complete, kind } }: { recording: Recording }) {
   const anonymous = useAnonymous();
   const download = useDownload();
   return (
@@ -23,7 +23,7 @@ export function ExportMenu({ recording: { id, status, kind } }: { recording: Rec
       </Menu.Target>
       <Menu.Dropdown>
         {anonymous && <Menu.Label>Anonymous: no camera pixels</Menu.Label>}
-        {status === "done" ? (
+        {complete ? (
           EXPORTS.map(({ file, label, icon: Icon }) => (
             <Menu.Item key={file} {...download(`/recordings/${id}/${file}`)} leftSection={<Icon />}>
               {label}

@@ -17,9 +17,9 @@ import { Empty, Loaded } from "@/ui/states";
 import { useReview } from "./review";
 
 function NoFlags({ alerts }: { alerts: boolean }) {
-  const { status, coverage } = useReview().recording;
+  const { complete, coverage } = useReview().recording;
   const what = alerts ? "alerts" : "notes";
-  if (status !== "done") {
+  if (!complete) {
     return (
       <Empty icon={Hourglass} title={`No ${what} so far`}>
         Only a part of this recording has been analysed.

@@ -46,7 +46,7 @@ export function FlagSettings({
       title="When to raise a flag"
       about={
         editable
-          ? "A change applies to this source's recordings at once. Verdicts are kept."
+          ? "A change applies to this source's recordings too. You are asked before it removes open alerts."
           : "An analyst or an administrator can change these."
       }
     >

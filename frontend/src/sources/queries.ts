@@ -3,8 +3,12 @@ import { useState } from "react";
 import { allRows, queryClient, refresh } from "@/api/cache";
 import { api, byId, dataOf } from "@/api/client";
 import type { Schemas, Source } from "@/api/types";
+import { askFirst } from "@/ui/dialogs";
+import { count } from "@/ui/words";
 
 export type SourceChanges = Schemas["PatchedSourceRequest"];
+
+const FLAG_SETTINGS = ["sensitivity", "group_size", "reach", "ignored_zones"];
 
 const fetchSources = () =>
   allRows((cursor) => dataOf(api.GET("/api/v1/sources/", { params: { query: { limit: 500, cursor } } })));
@@ -61,13 +65,35 @@ export function useDeleteSource(id: number) {
   });
 }
 
+/** Resolves to whether the person wants a change, which is asked only if it may take alerts out of the queue. */
+async function isWanted(id: number, body: SourceChanges) {
+  const { removed, unchecked } = await dataOf(api.POST("/api/v1/sources/{id}/preview/", { ...byId(id), body }));
+  if (!removed && !unchecked) return true;
+  const effects = [
+    removed && `This removes ${count(removed, "open alert")} from the queue.`,
+    unchecked && `${count(unchecked, "open alert")} could not be tried in time, and may go${removed ? " too" : ""}.`,
+    "Their links go on working, and they return if you undo the change.",
+  ];
+  return new Promise<boolean>((answer) =>
+    askFirst(
+      "Change when flags are raised?",
+      effects.filter(Boolean).join(" "),
+      "Change",
+      () => answer(true),
+      () => answer(false),
+    ),
+  );
+}
+
 /** A source as the person has set it, ahead of the server. `preview` only shows a change, and `save` also sends it. */
 export function useSourceEditor(source: Source) {
   const [draft, setDraft] = useState<SourceChanges>({});
   const { mutate, isPending } = useMutation({
     scope: { id: `source ${source.id}` },
-    mutationFn: (body: SourceChanges) => patchSource(source.id, body),
-    onSuccess: rememberSource,
+    async mutationFn(body: SourceChanges) {
+      const changesFlags = Object.keys(body).some((name) => FLAG_SETTINGS.includes(name));
+      if (!changesFlags || (await isWanted(source.id, body))) await rememberSource(await patchSource(source.id, body));
+    },
     onSettled: (_source, _error, sent) =>
       setDraft((draft) =>
         Object.fromEntries(

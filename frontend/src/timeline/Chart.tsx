@@ -57,7 +57,7 @@ export function Chart({ timeline }: { timeline: Timeline }) {
     paintTimeline(painting, {
       tracks: members,
       selectedTrack: track,
-      analysedUntil: recording.status === "done" ? undefined : recording.analysed_until,
+      analysedUntil: recording.complete ? undefined : recording.analysed_until,
     });
   }, viewport);
 

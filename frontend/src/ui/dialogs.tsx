@@ -20,8 +20,14 @@ export function tellFailure(error: Error) {
   });
 }
 
-/** Asks before something is done that cannot be undone. */
-export function askFirst(title: string, consequence: ReactNode, action: string, onConfirm: () => void) {
+/** Asks before something is lost. `onClose` is called whatever the answer, and after `onConfirm`. */
+export function askFirst(
+  title: string,
+  consequence: ReactNode,
+  action: string,
+  onConfirm: () => void,
+  onClose?: () => void,
+) {
   modals.openConfirmModal({
     title,
     children: (
@@ -32,6 +38,7 @@ export function askFirst(title: string, consequence: ReactNode, action: string, 
     labels: { confirm: action, cancel: "Keep" },
     confirmProps: { color: "red.9" },
     onConfirm,
+    onClose,
   });
 }
 

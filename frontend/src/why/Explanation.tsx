@@ -66,7 +66,7 @@ function Answer({ reading }: { reading: Reading }) {
           : !obstacle && likeliest.map(([name, probability]) => `${name}\u00a0${percent(probability)}`).join(" · ")}
       </Text>
       {hasRole("reviewer") && <Correction reading={reading} />}
-      {hasRole("analyst") && recording.status === "done" && <CollectSpan recording={recording} reading={reading} />}
+      {hasRole("analyst") && recording.complete && <CollectSpan recording={recording} reading={reading} />}
     </Stack>
   );
 }

@@ -86,3 +86,8 @@ class SourceSerializer(serializers.ModelSerializer):
         if path is not None:
             folders.set_path(source, path)
         return source
+
+
+class EffectSerializer(serializers.Serializer):
+    removed = serializers.IntegerField(help_text="Open alerts that would no longer be raised.")
+    unchecked = serializers.IntegerField(help_text="Open alerts that there was no time to try.")

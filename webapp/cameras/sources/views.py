@@ -12,11 +12,11 @@ from emotions.versions import METHOD_VERSION
 from webapp.accounts.access import find, visible
 from webapp.accounts.auditing import ADDING, EDITING, AuditedView
 from webapp.accounts.models import Role
-from webapp.analysis import scheduling
+from webapp.analysis import previewing, scheduling
 from webapp.analysis.models import Flag
 from webapp.cameras import cameras, folders
 from webapp.cameras.sources.coverage import SourceCoverageSerializer, outlook
-from webapp.cameras.sources.serializers import SourceSerializer
+from webapp.cameras.sources.serializers import EffectSerializer, SourceSerializer
 from webapp.core.api.counting import count_of
 from webapp.core.api.errors import conflict
 from webapp.footage import announce
@@ -82,6 +82,20 @@ class SourceDetail(Sources, generics.RetrieveUpdateDestroyAPIView):
         cameras.set_address(source, "")
         folders.set_path(source, "")
         source.delete()
+
+
+class SettingsPreview(AuditedView):
+    roles = {"POST": Role.ANALYST}
+    audited = {"POST": None}
+
+    @extend_schema(request=SourceSerializer(partial=True), responses=EffectSerializer)
+    def post(self, request: Request, pk: int) -> Response:
+        """What these settings or zones would do to the source's open alerts. Nothing is changed."""
+        source = find(request, Source.objects.all(), pk)
+        form = SourceSerializer(source, request.data, partial=True)
+        form.is_valid(raise_exception=True)
+        vars(source).update(form.validated_data)
+        return Response(previewing.effect_of(source.flag_settings(), source))
 
 
 class SourceCoverage(APIView):

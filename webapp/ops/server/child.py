@@ -27,24 +27,34 @@ WORKERS = {
     "send": Workers(0, 64, ("send",)),
     "live": Workers(2),
 }
+HEARTBEAT_SECONDS = 2
 WEB_CONNECTIONS = {"min_size": 2, "max_size": 20, "timeout": 10}
 
 
 def main(role: str, launcher: Connection, listener: socket.socket | None) -> None:
     os.setpgrp()  # the terminal's Ctrl-C is for the launcher to act on
-    threading.Thread(target=end_with, args=[launcher], daemon=True).start()
+    ready = threading.Event()
+
+    def say_ready() -> None:
+        launcher.send_bytes(b"ready")
+        ready.set()
+
+    threading.Thread(target=report_to, args=[launcher, ready], daemon=True).start()
     with suppress(OSError):
         Path("/proc/self/comm").write_text(f"mien {role}")  # its name in `top`, on Linux
     import_module("webapp.ops.server.preload")
     if listener:
-        serve_web(listener, lambda: launcher.send_bytes(b"ready"))
+        serve_web(listener, say_ready)
     else:
-        work(role, lambda: launcher.send_bytes(b"ready"))
+        work(role, say_ready)
 
 
-def end_with(launcher: Connection) -> None:
+def report_to(launcher: Connection, ready: threading.Event) -> None:
     """The launcher sends nothing, and its end of the pipe closes however it ends."""
-    launcher.poll(None)
+    with suppress(OSError):
+        while not launcher.poll(HEARTBEAT_SECONDS):
+            if ready.is_set():
+                launcher.send_bytes(b"alive")
     os._exit(0)
 
 

@@ -9,6 +9,7 @@ import sys
 import tempfile
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -29,6 +30,8 @@ SWEEP_SECONDS = 5
 COPIES_SECONDS = 60
 TIDY_SECONDS = 3600
 RESTART_PAUSE_SECONDS = 2
+FROZEN_AFTER_SECONDS = 15
+DYING_FROM, DYING_SECONDS = 3, 300  # so many deaths in so long
 
 log = logging.getLogger(__name__)
 forking = multiprocessing.get_context("forkserver")
@@ -37,11 +40,12 @@ forking = multiprocessing.get_context("forkserver")
 class Child:
     def __init__(self, role: str, listener: socket.socket | None = None) -> None:
         self.role, self.listener, self.restarts = role, listener, 0
+        self.deaths: deque[float] = deque(maxlen=DYING_FROM)
         self.title = "web server" if listener else f"{role} worker"
         self.start()
 
     def start(self) -> None:
-        self.started_at = time.monotonic()
+        self.started_at = self.heard_at = time.monotonic()
         self.pipe, its_end = forking.Pipe()
         with its_end:
             self.process = forking.Process(target=child.main, args=(self.role, its_end, self.listener))
@@ -51,6 +55,7 @@ class Child:
     def wait_until_ready(self) -> None:
         try:
             self.pipe.recv_bytes()
+            self.heard_at = time.monotonic()
         except EOFError:
             raise ChildProcessError(f"The {self.title} could not start; the lines above say why.") from None
 
@@ -60,19 +65,35 @@ class Child:
         self.process.join()
         self.pipe.close()
 
+    def silence(self) -> float:
+        """Seconds since its last heartbeat."""
+        with suppress(EOFError, OSError):
+            while self.pipe.poll():
+                self.pipe.recv_bytes()
+                self.heard_at = time.monotonic()
+        return time.monotonic() - self.heard_at
+
+    @property
+    def is_up(self) -> bool:
+        return self.process.is_alive() and self.silence() < FROZEN_AFTER_SECONDS
+
     def revive(self) -> bool:
+        if self.silence() > claims.HUNG_AFTER_SECONDS + FROZEN_AFTER_SECONDS:
+            self.process.kill()
         if self.process.is_alive() or time.monotonic() - self.started_at < RESTART_PAUSE_SECONDS:
             return False
         log.warning("The %s ended with status %d, and is being started again.", self.title, self.process.exitcode)
         ended = self.name
         self.end()
         self.restarts += 1
+        self.deaths.append(time.monotonic())
         self.start()
         claims.release_from(ended, at_fault=True)
         return True
 
     def describe(self) -> dict[str, Any]:
-        return {"role": self.role, "name": self.name, "up": self.process.is_alive(), "restarts": self.restarts}
+        dying = len(self.deaths) == DYING_FROM and time.monotonic() - self.deaths[0] < DYING_SECONDS
+        return {"role": self.role, "name": self.name, "up": self.is_up, "restarts": self.restarts, "dying": dying}
 
 
 def start_forking() -> None:
@@ -130,7 +151,7 @@ def prepare() -> None:
 def look_after(children: list[Child]) -> None:
     queueing.sweep()
     machines.report([one.describe() for one in children])
-    if all(one.process.is_alive() for one in children):
+    if all(one.is_up for one in children):
         heartbeat.path().touch()
 
 

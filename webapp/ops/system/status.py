@@ -73,7 +73,12 @@ def problems(answers: dict[str, bool], machines: list[Machine], lanes: list[dict
     for machine in machines:
         if machine.silent:
             found.append(f"{machine} has stopped reporting.")
-        elif machine.disk_free < settings.RESERVED_DISK_BYTES:
+            continue
+        for process in machine.processes:
+            if process.get("dying") or not process["up"]:
+                trouble = "keeps ending; the log says why" if process.get("dying") else "does not answer"
+                found.append(f"The {process['role']} process of {machine} {trouble}.")
+        if machine.disk_free < settings.RESERVED_DISK_BYTES:
             found.append(f"The disk of {machine} is full, so it takes no more footage.")
     idle = [lane["lane"] for lane in lanes if lane["waiting"] and not lane["workers"]]
     return found + [f"Jobs wait in the {lane} lane, which has no worker." for lane in idle]

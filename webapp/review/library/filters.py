@@ -26,7 +26,7 @@ def flags_of_row() -> QuerySet[Flag]:
 class RecordingFilter(filters.FilterSet):
     search = filters.CharFilter(method="by_words", max_length=255, help_text="Words that the name must all contain.")
     source = IdFilter()
-    status = filters.ChoiceFilter("analysis__status", choices=Status.choices)
+    status = filters.ChoiceFilter(choices=Status.choices, method="by_status")
     flagged = filters.ChoiceFilter(choices=FLAGGED, method="by_alerts", help_text=FLAGGED_HELP)
     kind = filters.ChoiceFilter(choices=FlagKind.choices, method="by_kind", help_text="It has a flag of this kind.")
     after = filters.DateFilter(method="by_day", help_text="Filmed (or else uploaded) on this day or later.")
@@ -39,6 +39,9 @@ class RecordingFilter(filters.FilterSet):
         for word in searchable(words).split():
             rows = rows.filter(searchable_name__contains=word)
         return rows
+
+    def by_status(self, rows: QuerySet, name: str, status: str) -> QuerySet:
+        return rows.alias(status=Coalesce("next_analysis__status", "analysis__status")).filter(status=status)
 
     def by_alerts(self, rows: QuerySet, name: str, which: str) -> QuerySet:
         alerts = flags_of_row().filter(alert=True)

@@ -70,6 +70,9 @@ class RecordingSerializer(serializers.ModelSerializer):
     started_at = ClockField()
     status = serializers.ChoiceField(Status.choices, source="latest.status", read_only=True)
     progress = serializers.FloatField(source="latest.progress", read_only=True, help_text="0 to 1.")
+    complete = serializers.SerializerMethodField(
+        help_text="Its results are those of a finished analysis. They stay in use while it is analysed again."
+    )
     error = serializers.SerializerMethodField(help_text="Why the analysis failed.")
     analysis = serializers.IntegerField(source="analysis_id", read_only=True)
     analysed_until = serializers.FloatField(source="analysis.analysed_until", read_only=True)
@@ -102,7 +105,7 @@ class RecordingSerializer(serializers.ModelSerializer):
         model = Recording
         read_only_fields = ["size", "sha256", "uploaded_by", "created_at", "width", "height", "duration", "truncated"]
         fields = [
-            *("id", "name", "source", "source_name", "started_at", "status", "progress", "error"),
+            *("id", "name", "source", "source_name", "started_at", "status", "progress", "complete", "error"),
             *read_only_fields,
             *(
                 "kind",
@@ -117,6 +120,9 @@ class RecordingSerializer(serializers.ModelSerializer):
             *("model", "method_version", "earlier_method", "coverage"),
             *("alerts", "open_alerts", "on_hold", "strip", "duplicate_of", "sequence"),
         ]
+
+    def get_complete(self, recording: Recording) -> bool:
+        return recording.current.status == Status.DONE
 
     def get_error(self, recording: Recording) -> str | None:
         return recording.latest.error or None

@@ -111,7 +111,7 @@ class CancelView(AuditedView):
 
     @extend_schema(request=None, responses=RecordingSerializer)
     def post(self, request: Request, pk: int) -> Response:
-        """Stop the analysis, and keep its results so far."""
+        """Stop the analysis. Earlier results stay, or else those so far."""
         recording = recording_for(request, pk)
         if not scheduling.cancel(recording):
             raise conflict("This analysis has ended already.")
@@ -123,7 +123,7 @@ class RetryView(AuditedView):
 
     @extend_schema(request=None, responses=RecordingSerializer)
     def post(self, request: Request, pk: int) -> Response:
-        """Start a new analysis. Verdicts, corrections and storyboard edits are kept."""
+        """Start a new analysis, whose results replace the present ones once they are complete. Verdicts, corrections and storyboard edits are kept."""
         recording = recording_for(request, pk)
         if not scheduling.restart(recording):
             raise conflict("This recording is being analysed already.")

@@ -11,13 +11,11 @@ class Migration(migrations.Migration):
         migrations.AddField(
             "verdict", "undone_at", models.DateTimeField(null=True, help_text="When its author took it back.")
         ),
+        migrations.AddField("flag", "commented", models.BooleanField(default=False)),
         migrations.AddField(
-            "verdict",
-            "stand_in",
-            models.BooleanField(
-                default=False,
-                help_text="Nobody gave it. It keeps a flag that has only comments as a judged one is kept.",
-            ),
+            "flag",
+            "found_later",
+            models.BooleanField(default=False, help_text="New settings or a new analysis found it in old footage."),
         ),
         migrations.CreateModel(
             "FlagComment",

@@ -21,11 +21,7 @@ def separate(apps: Any, schema_editor: Any) -> None:
             else:
                 in_force = step
             status, note = step.status, step.note
-        if in_force is None and last_comment:
-            in_force = verdicts.create(
-                flag_id=flag, status=status, by=last_comment.by, at=last_comment.at, stand_in=True
-            )
-        flags.filter(pk=flag).update(verdict=in_force)
+        flags.filter(pk=flag).update(verdict=in_force, commented=bool(last_comment))
         verdicts.filter(pk__in=not_given).delete()
 
 

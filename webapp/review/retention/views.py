@@ -19,6 +19,7 @@ from webapp.footage.privacy.models import Hold, Policy
 from webapp.footage.recordings.lookups import recording_for
 from webapp.footage.recordings.models import Recording
 from webapp.footage.sources.models import Source
+from webapp.footage.tasks import schedule_retention
 from webapp.review.models import Correction
 from webapp.review.retention import serializers
 from webapp.review.signals import previewing_deletion
@@ -30,7 +31,7 @@ def deletion_reply(chosen: QuerySet[Recording]) -> Response:
         "recordings": recordings.count(),
         "held": chosen.filter(hold__isnull=False).count(),
         "size": recordings.aggregate(size=Sum("size", default=0))["size"],
-        "verdicts": Flag.objects.filter(recording__in=recordings, verdict__isnull=False).count(),
+        "verdicts": Flag.objects.filter(recording__in=recordings).exclude(verdict=None, commented=False).count(),
         "confirmed": Flag.objects.confirmed().filter(recording__in=recordings).count(),
         "corrections": Correction.objects.filter(recording__in=recordings).count(),
     }
@@ -65,11 +66,12 @@ class PolicyView(AuditedView):
     @extend_schema(request=serializers.PolicySerializer, responses=serializers.PolicySerializer)
     @transaction.atomic
     def patch(self, request: Request, pk: int) -> Response:
-        """Recordings that are older than a new period are deleted within the hour."""
+        """Recordings that are older than a new period are deleted now."""
         source = find(request, Source.objects.select_for_update(), pk)
         form = serializers.PolicySerializer(policy_of(source), request.data, partial=True)
         form.is_valid(raise_exception=True)
         form.save()
+        schedule_retention()
         announce.source_changed(source.pk)
         return Response(form.data)
 

@@ -18,6 +18,7 @@ from webapp.review.serializers import FlagSerializer, SceneSerializer, described
 # Each type's meaning, and its fields beside `type` and `seq`.
 MESSAGES: dict[str, tuple[str, dict[str, serializers.Field]]] = {
     "ready": ("The socket is open, and every later change will follow.", {}),
+    "heartbeat": ("The connection holds. It comes every few seconds, if `heartbeat` is in the query.", {}),
     "reset": ("Results start afresh, or too much was missed: fetch everything again.", {}),
     "recording": ("A recording is new or has changed.", {"recording": RecordingSerializer()}),
     "recording.deleted": ("A recording is gone.", {"id": serializers.IntegerField()}),

@@ -12,6 +12,8 @@ from webapp.core.events.models import group_of
 from webapp.footage.recordings.models import Recording
 from webapp.review.updates.feeds import Message, RecordingFeed, WorkspaceFeed
 
+HEARTBEAT_SECONDS = 4  # a page cannot see the protocol's own pings
+
 
 class Updates(Socket):
     rights: tuple | None = None
@@ -22,9 +24,13 @@ class Updates(Socket):
         await self.send_json({"type": "ready", "seq": self.feed.seq})
 
     async def serve(self) -> None:
+        heartbeat_due = time.monotonic() + HEARTBEAT_SECONDS
         while True:
             for message in await sync_to_async(self.read)():
                 await self.send_json(message)
+            if "heartbeat" in self.query and time.monotonic() >= heartbeat_due:
+                heartbeat_due = time.monotonic() + HEARTBEAT_SECONDS
+                await self.send_json({"type": "heartbeat", "seq": self.feed.seq})
             await self.is_woken_within(0 if self.feed.behind else RECHECK_SECONDS)
 
     def open_feed(self) -> None:
