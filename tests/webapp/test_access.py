@@ -47,7 +47,8 @@ LEAST_ROLE = {
         POST flags/{pk}/verdict/, DELETE flags/{pk}/verdict/, POST uploads/, PATCH uploads/{pk}/, DELETE uploads/{pk}/
     """,
     "analyst": """
-        PATCH sources/{pk}/, POST sources/{pk}/preview/, GET lab/methods/, POST lab/imports/, POST lab/corrections/, POST lab/stretches/,
+        PATCH sources/{pk}/, GET lab/methods/, POST lab/imports/, POST lab/corrections/, POST lab/stretches/,
+        POST sources/{pk}/preview/,
         GET lab/examples/, GET lab/examples/counts/, GET lab/examples/{pk}/face.jpg, POST lab/examples/label/,
         POST lab/examples/delete/, GET lab/tasks/, GET lab/tasks/{pk}/, DELETE lab/tasks/{pk}/,
         POST lab/maps/, GET lab/maps/{pk}/, POST lab/maps/{pk}/drawing/, POST lab/maps/{pk}/suggestion/,

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.webapp.calls import API, get, listed
+from tests.webapp.calls import API, download, get, listed
 from tests.webapp.crowd import FRIGHT, QUARREL, Turn, analyse_as_scripted, claim_analysis, scripted_chunk, store_crowd
 from webapp.accounts.models import Entry
 from webapp.analysis import opening, previewing, tasks
@@ -14,7 +14,7 @@ LEFT_THIRD = [[0, 0], [0.31, 0], [0.31, 1], [0, 1]]
 
 def results(api, recording):
     path = f"recordings/{recording.pk}/"
-    return [get(api, path + part) for part in ("export.json", "storyboard/", "readings/")], listed(api, "flags/")
+    return [download(api, path + part) for part in ("export.json", "storyboard/", "readings/")], listed(api, "flags/")
 
 
 def begin_again(api, recording):
@@ -77,7 +77,7 @@ def test_settings_that_are_moved_away_and_back_change_nothing(api, recording, al
     assert len(listed(api, "flags/", alert=True, status="open")) == 2 - removed
     assert get(api, f"flags/{alert.pk}/")["current"] is False
     assert api.get(f"{API}/flags/{alert.pk}/after.jpg").status_code == 200
-    assert f"alerts no longer raised: {alert.pk}" in Entry.objects.filter(kind="recording").latest("pk").detail
+    assert f"alerts no longer raised: {alert.pk}" in Entry.objects.filter(action="changed").latest("pk").detail
 
     api.patch(source, back)
     run_jobs()

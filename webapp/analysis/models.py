@@ -60,9 +60,7 @@ class Flag(models.Model):
     status = models.CharField(max_length=16, choices=FlagStatus, default=FlagStatus.OPEN)
     verdict = models.OneToOneField("review.Verdict", models.SET_NULL, null=True, related_name="+")
     commented = models.BooleanField(default=False)
-    found_later = models.BooleanField(
-        default=False, help_text="New settings or a new analysis found it in old footage."
-    )
+    found_later = models.BooleanField(default=False, help_text="It was found in footage that had been analysed before.")
     created_at = models.DateTimeField(default=timezone.now)
 
     objects: ClassVar[FlagManager] = FlagManager()

@@ -123,7 +123,7 @@ class RetryView(AuditedView):
 
     @extend_schema(request=None, responses=RecordingSerializer)
     def post(self, request: Request, pk: int) -> Response:
-        """Start a new analysis, whose results replace the present ones once they are complete. Verdicts, corrections and storyboard edits are kept."""
+        """Analyse it again. Its results stay until the new ones are complete; verdicts and edits are kept."""
         recording = recording_for(request, pk)
         if not scheduling.restart(recording):
             raise conflict("This recording is being analysed already.")

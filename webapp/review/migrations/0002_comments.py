@@ -15,7 +15,7 @@ class Migration(migrations.Migration):
         migrations.AddField(
             "flag",
             "found_later",
-            models.BooleanField(default=False, help_text="New settings or a new analysis found it in old footage."),
+            models.BooleanField(default=False, help_text="It was found in footage that had been analysed before."),
         ),
         migrations.CreateModel(
             "FlagComment",
