@@ -19,6 +19,9 @@ from emotions.media.base import MediaInfo
 from emotions.readings import FrameReadings, Readings
 from emotions.temporal import TemporalReader
 
+# An alert that was raised this shortly before the footage begins may have been missed by the footage before.
+_IN_DOUBT = 2.0  # seconds
+
 
 class Update(NamedTuple):
     chunk: Chunk[Readings]  # read over time, and with final track numbers
@@ -32,10 +35,11 @@ class Pipeline:
         self.media = replace(info, duration=0.0)  # as far as it has been read
         self._tracker, self._reader = Tracker(), model and TemporalReader(model, stills=info.kind != "video")
         self._flagger, self._meter = Flagger(info, settings), CoverageMeter(info, settings)
+        self._read_until = 0.0
 
     @property
     def flags(self) -> list[Flag]:
-        return self._flagger.flags
+        return self._own(self._flagger.flags)
 
     @property
     def coverage(self) -> Coverage:
@@ -47,15 +51,31 @@ class Pipeline:
         readings = self._reader.update(self._tracker.update(chunk.readings))
         return self.replay(Chunk(chunk.start, chunk.end, chunk.truncated, readings, chunk.samples))
 
+    def lead_in(self, frames: FrameReadings) -> Readings:
+        """Take what was seen just before this footage, at times below 0, so that its start is judged with a past."""
+        assert self._reader
+        readings = self._reader.update(self._tracker.update(replace(frames, track=-1 - frames.track)))
+        self.look_beyond(readings)
+        return readings
+
+    def look_beyond(self, readings: Readings) -> None:
+        """Take readings from before or after this footage. They shape its flags, and raise none of their own."""
+        self._flagger.update(readings)
+
     def replay(self, chunk: Chunk[Readings]) -> Update:
         """The same for a chunk that has its tracks and has been read over time."""
         duration, truncated = max(self.media.duration, chunk.end), self.media.truncated or chunk.truncated
         self.media = replace(self.media, duration=float(duration), truncated=truncated)
+        self._read_until = chunk.readings.t.max(initial=self._read_until)
         flags = self._flagger.update(chunk.readings, chunk.samples["t"].tolist())
-        return Update(chunk, flags, self._meter.update(chunk.readings, chunk.samples, chunk.end))
+        return Update(chunk, self._own(flags), self._meter.update(chunk.readings, chunk.samples, chunk.end))
 
     def finish(self) -> list[Flag]:
-        return self._flagger.finish()
+        return self._own(self._flagger.finish())
+
+    def _own(self, flags: list[Flag]) -> list[Flag]:
+        reaching = (flag for flag in flags if flag.end >= 0 and flag.raised_at <= self._read_until)
+        return [flag for flag in reaching if flag.raised_at >= -_IN_DOUBT * flag.is_alert]
 
 
 class LivePipeline(Pipeline):

@@ -48,6 +48,7 @@ INSTALLED_APPS = [
     "webapp.footage.uploads",
     "webapp.footage.idempotency",
     "webapp.analysis",
+    "webapp.analysis.joins",
     "webapp.review",
     "webapp.cameras",
     "webapp.lab",

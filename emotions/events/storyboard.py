@@ -48,7 +48,9 @@ def make_storyboard(
         return [Scene(0, alerts[0].sentence, alerts[0].number, alerts[0].box) if alerts else overview(0)]
 
     last = max(math.ceil(info.duration * 5 - 1.5) / 5, 0)  # the time of the last sample
-    scenes = [Scene(_clearest_time(flag), flag.sentence, flag.number, flag.box) for flag in alerts[:MOST]]
+    scenes = [
+        Scene(_within(_clearest_time(flag), info, last), flag.sentence, flag.number, flag.box) for flag in alerts[:MOST]
+    ]
     for flag in alerts:
         scenes += islice(_around(flag, info, labels, last, shot_near), MOST - len(scenes))
 
@@ -81,6 +83,11 @@ def _clearest_time(flag: Flag) -> float:
     return max(flag.raised_at, *(member.after_t for member in flag.evidence.members[:3]))
 
 
+def _within(t: float, info: MediaInfo, last: float) -> float:
+    """Evidence may lie in the file before or after."""
+    return last if info.kind == "video" and t >= info.duration else max(t, 0)
+
+
 def _around(
     flag: Flag, info: MediaInfo, labels: tuple[str, ...], last: float, shot_near: Callable[[float], Shot]
 ) -> Iterator[Scene]:
@@ -94,14 +101,13 @@ def _around(
 
     not_yet = f"where {people(len(flag.tracks))} {place} will be"
     gone = f"the faces {place} are no longer seen"
-    if flag.kind == "group_shift":
-        yield members_at(min(member.before_t for member in flag.evidence.members), "Before", not_yet)
-    elif flag.start >= 1:
-        yield members_at(math.floor(flag.start - 1), "Before", not_yet)
+    calm = min(member.before_t for member in flag.evidence.members)
+    if (before := calm if flag.kind == "group_shift" else math.floor(flag.start - 1)) >= 0:
+        yield members_at(before, "Before", not_yet)
     after = math.ceil(flag.end + 0.5)
     if not flag.open and after <= last:
         yield members_at(after, "After", gone)
-    elif flag.end > _clearest_time(flag):
+    elif _clearest_time(flag) < flag.end <= info.duration:
         yield members_at(flag.end, "After", gone)
 
 

@@ -6,10 +6,12 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from emotions.readings import FrameReadings, runs_of
+from emotions.readings import FrameReadings, Readings, runs_of
 
 Place = tuple[float, float, float, float]  # time, the centre's x and y, and the face's height
 _MEMORY = 8  # samples that a track's speed is taken over
+_SAME_MOMENT = 0.21  # seconds
+_UNKNOWN_FROM = 10**6
 
 
 @dataclass
@@ -75,3 +77,16 @@ class Tracker:
         for tracklet in sorted(set(new) - self._by_tracklet.keys(), key=lambda tracklet: present[tracklet][1:]):
             self._count += 1
             self._by_tracklet[tracklet] = _Track(self._count)
+
+
+def renumbered(readings: Readings, theirs: Readings, ours: Readings) -> Readings:
+    """Two analyses read the same seconds. This gives readings of the one the track numbers of the other."""
+    numbers = {}
+    for t, track, box in zip(theirs.t.tolist(), theirs.track.tolist(), theirs.box, strict=True):
+        if len(then := ours.between(t - _SAME_MOMENT, t + _SAME_MOMENT)):
+            distances = np.abs(then.box - box).max(axis=1) / box[2]
+            if distances.min() < 0.35:
+                numbers[track] = int(then.track[distances.argmin()])
+    numbers = {track: number for number, track in {number: track for track, number in numbers.items()}.items()}
+    tracks = [numbers.get(track, _UNKNOWN_FROM + track) for track in readings.track.tolist()]
+    return replace(readings, track=np.array(tracks, np.int32))

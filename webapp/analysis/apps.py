@@ -9,5 +9,5 @@ class AnalysisConfig(AppConfig):
         from webapp.footage import signals
 
         signals.recording_added.connect(scheduling.start)
-        signals.recording_moved.connect(scheduling.flag_in_new_source)
+        signals.recording_moved.connect(scheduling.follow_move)
         signals.deleting_recording.connect(scheduling.drop_jobs)

@@ -8,6 +8,8 @@ from emotions.inference import Chunk
 from emotions.pipeline import Pipeline
 from webapp.analysis import chunks, overview, results
 from webapp.analysis.classifier import model_of_analysis
+from webapp.analysis.joins import edges
+from webapp.analysis.joins.models import LeadIn
 from webapp.analysis.replaying import replayed
 from webapp.analysis.stored_coverage import to_stored
 from webapp.core.jobs.claims import Claim
@@ -19,11 +21,15 @@ OVERVIEW_SHARE = 0.05  # of the time, at most, goes into overviews, whose cost g
 
 
 def detect(claim: Claim, analysis: Analysis, seen: Iterable[Chunk]) -> Pipeline:
-    recording = analysis.recording
+    recording, model = analysis.recording, model_of_analysis(analysis)
     with claim.writing():
         settings = results.adopt_settings(analysis)
         results.start_afresh(analysis)
-    pipeline, overview_due = Pipeline(recording.media_info(), model_of_analysis(analysis), settings), 0.0
+    pipeline, overview_due = Pipeline(recording.media_info(), model, settings), 0.0
+    if earlier := edges.file_before(recording):
+        lead_in = {"earlier": earlier, "content": pipeline.lead_in(edges.read_end_of(earlier, model)).to_bytes()}
+        with claim.writing():
+            LeadIn.objects.update_or_create(lead_in, analysis=analysis)
 
     for update in map(pipeline.update, seen):
         with claim.writing():
@@ -44,7 +50,7 @@ def conclude(analysis: Analysis, pipeline: Pipeline) -> None:
     recording.save(update_fields=["duration", "truncated"])
     if not analysis.is_shown:
         results.show(analysis)
-        results.replace_flags(recording, pipeline.flags, "analysed again")
+        results.replace_flags(recording, pipeline.flags, "analysed again", is_news=analysis.for_lead_in)
 
 
 def detect_again(claim: Claim, analysis: Analysis) -> None:

@@ -4,15 +4,19 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from datetime import timedelta
 
+from django.db.models import QuerySet
+
 from emotions.events import flags as engine
 from emotions.events import repeats
 from webapp.analysis import signals
+from webapp.analysis.joins import neighbours
 from webapp.analysis.models import Flag
 from webapp.footage import announce
 from webapp.footage.recordings.models import Recording
 
 SAME_NAME = ("number", "kind", "start", "end", "raised_at", "expression", "strength", "sentence", "tracks")
 STORED = (*SAME_NAME, "box", "evidence", "alert", "ongoing", "current")
+JOIN_SECONDS = 3.0
 LONGEST_KEPT = timedelta(days=1)
 
 
@@ -45,18 +49,31 @@ def announce_changes(recording: Recording, flags: Sequence[Flag]) -> None:
     announce.to_workspace(recording, *({"type": "flag", "id": flag.pk} for flag in flags if flag.alert))
 
 
-def own_among(recording: Recording, flags: Sequence[engine.Flag]) -> Sequence[engine.Flag]:
+def first_among_kept(recording: Recording, flags: Sequence[engine.Flag]) -> Sequence[engine.Flag]:
     """The margins of a kept recording may show the alerts of those beside it."""
     if not (recording.kept_live and (start := recording.started_at)):
         return flags
     near = (start - LONGEST_KEPT, start + timedelta(seconds=recording.duration))
     kept = Recording.objects.filter(source=recording.source_id, kept_live=True, started_at__range=near)
-    own, others = list[engine.Flag](), list[engine.Flag]()
-    for row in Flag.objects.filter(recording__in=kept, alert=True).select_related("recording"):
-        offset = (row.recording.started_at - start).total_seconds()  # type: ignore[operator]
-        alert = replace(for_engine(row), start=row.start + offset, end=row.end + offset)
-        (own if row.recording_id == recording.pk else others).append(alert)
-    return repeats.without_repeats(flags, own, others)
+    others = [
+        alert
+        for other in kept.exclude(pk=recording.pk)
+        if other.started_at and (offset := (other.started_at - start).total_seconds()) + other.duration >= 0
+        for alert in alerts_of(other.flags.all(), offset)
+    ]
+    return repeats.without_repeats(flags, alerts_of(recording.flags.all(), 0), others)
+
+
+def first_among_files(recording: Recording, flags: Sequence[engine.Flag]) -> Sequence[engine.Flag]:
+    """An event at a join is seen from both files, and is the earlier one's if that raises it."""
+    at_its_start = any(flag.is_alert and flag.start < JOIN_SECONDS for flag in flags)
+    if not (at_its_start and (earlier := neighbours.before(recording))):
+        return flags
+    return repeats.without_repeats(flags, [], alerts_of(earlier.flags.filter(current=True), -earlier.duration))
+
+
+def alerts_of(rows: QuerySet[Flag], offset: float) -> list[engine.Flag]:
+    return [replace(for_engine(row), start=row.start + offset, end=row.end + offset) for row in rows.filter(alert=True)]
 
 
 def for_engine(row: Flag) -> engine.Flag:

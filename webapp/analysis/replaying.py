@@ -11,6 +11,7 @@ from emotions.pipeline import Pipeline
 from emotions.readings import Readings
 from emotions.samples import samples_at
 from webapp.analysis import chunks
+from webapp.analysis.joins import edges
 from webapp.analysis.stored_coverage import from_stored
 from webapp.core.jobs.progress import note_progress
 from webapp.footage.recordings.models import MediaKind, Recording
@@ -24,8 +25,12 @@ def coverage_of(recording: Recording) -> Coverage:
 
 def replayed(recording: Recording, settings: FlagSettings) -> Pipeline:
     pipeline = Pipeline(recording.media_info(), None, settings)
+    if before := edges.lead_in(recording):
+        pipeline.look_beyond(before)
     for chunk in stored_chunks(recording):
         pipeline.replay(chunk)
+    if after := edges.lead_out(recording):
+        pipeline.look_beyond(after)
     pipeline.finish()
     return pipeline
 

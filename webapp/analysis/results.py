@@ -47,7 +47,8 @@ def add_readings(analysis: Analysis, chunk: Chunk[Readings], settings: FlagSetti
 def add_flags(analysis: Analysis, flags: Sequence[Flag]) -> None:
     """New and changed ones. Those of an analysis that is not shown yet wait for `replace_flags`."""
     if analysis.is_shown:
-        flagging.announce_changes(analysis.recording, flagging.store(analysis.recording, flags))
+        ours = flagging.first_among_files(analysis.recording, flags)
+        flagging.announce_changes(analysis.recording, flagging.store(analysis.recording, ours))
 
 
 def advance(analysis: Analysis, until: float, length: float, coverage: Coverage | None) -> None:
@@ -63,12 +64,12 @@ def start_afresh(analysis: Analysis) -> None:
         announce.results_reset(analysis.recording)
 
 
-def replace_flags(recording: Recording, flags: Sequence[Flag], cause: str) -> None:
+def replace_flags(recording: Recording, flags: Sequence[Flag], cause: str, is_news: bool = False) -> None:
     """No flag is deleted: one that is not raised again keeps its id, and says so."""
     alerts = recording.flags.filter(alert=True, current=True).values_list("pk", flat=True)
-    before, ours = set(alerts.all()), flagging.own_among(recording, flags)
+    before, ours = set(alerts.all()), flagging.first_among_files(recording, flagging.first_among_kept(recording, flags))
     recording.flags.update(current=False, ongoing=False)
-    flagging.store(recording, ours, found_later=True)
+    flagging.store(recording, ours, found_later=not is_news)
     announce.flags_replaced(recording)
     after = set(alerts.all())
     changes = {"no longer raised": before - after, "raised": after - before}
@@ -79,7 +80,8 @@ def replace_flags(recording: Recording, flags: Sequence[Flag], cause: str) -> No
 def show(analysis: Analysis) -> None:
     """Put an analysis in the place of its recording's present one."""
     recording, previous = analysis.recording, analysis.recording.current
-    signals.replacing_analysis.send(Analysis, analysis=previous)
+    if not analysis.for_lead_in:  # then it is the first to see the whole, and what it finds is news
+        signals.replacing_analysis.send(Analysis, analysis=previous)
     recording.analysis, recording.next_analysis = analysis, None
     recording.save(update_fields=["analysis", "next_analysis"])
     previous.delete()

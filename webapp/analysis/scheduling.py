@@ -5,26 +5,21 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
-from webapp.analysis import results, tasks
+from webapp.analysis import tasks
 from webapp.analysis.segments import subject_of
-from webapp.core.jobs.models import Job, Lane
+from webapp.core.jobs.models import Job
 from webapp.core.jobs.queueing import enqueue
-from webapp.footage import announce
 from webapp.footage.recordings.models import UNFINISHED, Analysis, Chunk, Recording, Status
 
 
 def start(recording: Recording, **_: Any) -> None:
-    """Results that the recording has stay in use until the new ones are complete."""
-    analysis = Analysis.objects.create(recording=recording)
-    column = "next_analysis" if recording.analysis_id else "analysis"
-    setattr(recording, column, analysis)
-    recording.save(update_fields=[column])
-    if recording.next_analysis and not recording.current.chunks.exists():
-        tasks.drop_jobs_of(recording.analysis_id)
-        results.show(analysis)
-    lane = Lane.QUICK if recording.originals.count() <= tasks.QUICK_PHOTOS else Lane.LONG
-    enqueue([tasks.open_file.job(analysis=analysis.pk).placed(subject_of(analysis.pk), lane=lane)])
-    announce.recording_changed(recording)
+    tasks.begin(recording)
+
+
+def follow_move(recording: Recording, **_: Any) -> None:
+    """It has another source or another start, and so perhaps other settings and other neighbours."""
+    flag_again(Recording.objects.filter(pk=recording.pk))
+    tasks.mend_joins(recording)
 
 
 def flag_again(recordings: QuerySet[Recording]) -> None:
@@ -32,10 +27,6 @@ def flag_again(recordings: QuerySet[Recording]) -> None:
     finished = list(recordings.filter(analysis__outdated=False, analysis__status=Status.DONE).order_by("-pk"))
     Analysis.objects.filter(recording__in=recordings, outdated=False).update(outdated=True)
     enqueue(map(tasks.flagging_job, finished))
-
-
-def flag_in_new_source(recording: Recording, **_: Any) -> None:
-    flag_again(Recording.objects.filter(pk=recording.pk))
 
 
 def measure_missing_coverage() -> None:

@@ -12,6 +12,7 @@ from emotions.media.copies import write_h264
 from webapp.analysis import chunks, event_detection, opening, overview, results, segments
 from webapp.analysis.batches import in_batches
 from webapp.analysis.classifier import model_of_analysis
+from webapp.analysis.joins import edges, neighbours
 from webapp.analysis.replaying import coverage_of
 from webapp.analysis.segments import subject_of
 from webapp.analysis.stored_coverage import to_stored
@@ -100,6 +101,20 @@ def copy_for_playback(claim: Claim, recording: int) -> None:
             announce.recording_changed(row)
 
 
+def begin(recording: Recording, for_lead_in: bool = False) -> None:
+    """Results that the recording has stay in use until the new ones are complete."""
+    analysis = Analysis.objects.create(recording=recording, for_lead_in=for_lead_in)
+    column = "next_analysis" if recording.analysis_id else "analysis"
+    setattr(recording, column, analysis)
+    recording.save(update_fields=[column])
+    if recording.next_analysis and not recording.current.chunks.exists():
+        drop_jobs_of(recording.analysis_id)
+        results.show(analysis)
+    lane = Lane.QUICK if recording.originals.count() <= QUICK_PHOTOS else Lane.LONG
+    enqueue([open_file.job(analysis=analysis.pk).placed(subject_of(analysis.pk), float(for_lead_in), lane)])
+    announce.recording_changed(recording)
+
+
 def is_quick(recording: Recording) -> bool:
     if recording.kind != "video":
         return len(recording.photo_times) <= QUICK_PHOTOS
@@ -142,12 +157,24 @@ def end(analysis: Analysis, status: str, error: str = "") -> None:
         results.update(analysis, status=status, error=error, finished_at=timezone.now(), **progress)
         if Analysis.objects.filter(pk=analysis.pk, status=Status.DONE, outdated=True).exists():
             enqueue([flagging_job(recording)])
+        if status == Status.DONE:
+            mend_joins(recording)
     else:
         analysis.delete()
         if error:
             results.update(recording.current, error=f"Analysing it again failed, so these results stay. {error}")
     queue_playback_copy(recording)
     announce.recording_changed(recording)
+
+
+def mend_joins(recording: Recording) -> None:
+    """Whichever of two consecutive files comes second brings the other up to date."""
+    recording = Recording.objects.select_related("analysis").get(pk=recording.pk)
+    for one in filter(None, [neighbours.before(recording), recording, neighbours.after(recording)]):
+        if edges.lacks_lead_in(one):
+            begin(one, for_lead_in=True)
+        elif edges.has_alert_at_a_join(one):
+            enqueue([flagging_job(one)])
 
 
 def flagging_job(recording: Recording) -> Job:

@@ -83,7 +83,7 @@ class Recording(models.Model):
     scenes: "models.Manager[Any]"
 
     class Meta:
-        indexes = [models.Index(fields=["sha256", "source"])]
+        indexes = [models.Index(fields=["sha256", "source"]), models.Index(fields=["source", "started_at"])]
 
     def __str__(self) -> str:
         return self.name
@@ -145,6 +145,7 @@ class Analysis(models.Model):
     labels = models.JSONField(default=list)
     settings = models.JSONField(default=dict)
     outdated = models.BooleanField(default=False, help_text="The source's settings have changed since.")
+    for_lead_in = models.BooleanField(default=False, help_text="Mien began it, since the file before came late.")
     analysed_until = models.FloatField(default=0)
     strip = models.JSONField(default=list)
     coverage = models.JSONField(null=True, help_text="Of the part that is analysed, under the source's settings.")

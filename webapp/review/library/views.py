@@ -88,6 +88,8 @@ class RecordingDetail(Recordings, generics.RetrieveUpdateDestroyAPIView):
             setattr(recording, name, value)
         # A worker may be writing the other columns.
         recording.save(update_fields=[*changes, "searchable_name"])
+        if "started_at" in changes:
+            scheduling.follow_move(recording)
         announce.recording_changed(recording)
         serializer.instance = self.get_queryset().get(pk=recording.pk)
 

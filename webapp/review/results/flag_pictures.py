@@ -5,6 +5,7 @@ A page asks for all of them at once, and each would cost a seek in the video. So
 
 import threading
 from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
 from statistics import median_low
@@ -12,6 +13,9 @@ from statistics import median_low
 from PIL import Image
 from rest_framework.exceptions import NotFound
 
+from emotions.events.neighbours import overlap
+from emotions.readings import Readings
+from webapp.analysis.joins import edges, neighbours
 from webapp.analysis.models import Flag
 from webapp.footage.recordings.models import Recording
 from webapp.review import corrections
@@ -29,9 +33,11 @@ def picture_of(
 ) -> Image.Image:
     recording, usual_width = flag.recording, GROUP_WIDTH if track is None else FACE_WIDTH
     t, box = place_of(flag, moment, track)
+    if neighbours.moment_of(recording, t)[1] < 0:
+        raise NotFound("This moment was in the file before, which is no longer here.")
     view = View.of(recording, box, width or usual_width)
     if anonymous or view.width > usual_width:
-        return pictures.frame(recording, t, anonymous=anonymous, width=view.width, box=box)
+        return pictures.frame(*neighbours.moment_of(recording, t), anonymous=anonymous, width=view.width, box=box)
     cache = cache_of(recording.folder, recording.analysis_id, repr([flag.evidence, flag.box, flag.ongoing]))
     return cache.picture(flag, (moment, track)).resize(view.size)
 
@@ -42,8 +48,17 @@ def place_of(flag: Flag, moment: str, track: int | None) -> tuple[float, Box]:
         return median_low(times.values()), around_group(flag.recording, flag.box)
     if track not in times:
         raise NotFound(f"Track {track} is not part of this flag.")
-    reading = corrections.reading_of(flag.recording, track, times[track])
+    reading = reading_of(flag.recording, track, times[track])
+    if not flag.current and not overlap(reading.box[0].tolist(), flag.box):
+        raise NotFound("This flag is from an earlier analysis, whose tracks had other numbers.")
     return float(reading.t[0]), pictures.around_face(reading.box[0].tolist())
+
+
+def reading_of(recording: Recording, track: int, t: float) -> Readings:
+    beyond = edges.lead_in(recording) if t < 0 else edges.lead_out(recording) if t >= recording.duration else None
+    if beyond and (found := beyond[(beyond.track == track) & (abs(beyond.t - t) < 0.01)]):
+        return found
+    return corrections.reading_of(recording, track, t)
 
 
 def around_group(recording: Recording, box: Box) -> list[float]:
@@ -73,17 +88,21 @@ def cache_of(*all_that_decides_its_pictures: object) -> PictureCache:
 
 
 def cut_all(flag: Flag) -> dict[Subject, Image.Image]:
-    views: dict[float, dict[Subject, View]] = defaultdict(dict)
+    wanted: dict[Recording, dict[float, dict[Subject, View]]] = defaultdict(lambda: defaultdict(dict))
     for moment in ("before", "after"):
         for track in (None, *flag.tracks):
-            with suppress(NotFound):  # a new analysis may not have reached it, or have numbered it anew
+            with suppress(NotFound):  # a new analysis may have numbered it anew
                 t, box = place_of(flag, moment, track)
-                views[t][moment, track] = View.of(flag.recording, box, GROUP_WIDTH if track is None else FACE_WIDTH)
+                recording, t = neighbours.moment_of(flag.recording, t)
+                wanted[recording][t][moment, track] = View.of(
+                    recording, box, GROUP_WIDTH if track is None else FACE_WIDTH
+                )
+    return {subject: picture for recording, views in wanted.items() for subject, picture in cut_from(recording, views)}
+
+
+def cut_from(recording: Recording, views: dict[float, dict[Subject, View]]) -> Iterator[tuple[Subject, Image.Image]]:
     times = sorted(views)
-    pictures.require_within_reach(flag.recording, times[-1])
+    pictures.require_within_reach(recording, times[-1])
     with pictures.decoders:
-        return {
-            subject: Image.fromarray(view.cut(frame.rgb))
-            for t, frame in zip(times, pictures.frames_at(flag.recording, times), strict=True)
-            for subject, view in views[t].items()
-        }
+        for t, frame in zip(times, pictures.frames_at(recording, times), strict=True):
+            yield from ((subject, Image.fromarray(view.cut(frame.rgb))) for subject, view in views[t].items())

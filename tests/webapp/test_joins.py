@@ -1,0 +1,79 @@
+"""A scene that a recorder cut in two gives the alerts of the whole."""
+
+from datetime import datetime, timedelta
+from functools import cache
+
+import pytest
+
+from emotions.analysis import analyse
+from emotions.media.base import Frame
+from emotions.media.copies import write_h264
+from emotions.media.files import open_media
+from tests.webapp.calls import API, get, listed, upload
+from webapp.analysis.joins.models import LeadIn
+from webapp.notifications.models import Delivery
+
+START, LENGTH = datetime.fromisoformat("2026-03-14T21:40:00+02:00"), 17
+
+
+@pytest.fixture(scope="module")
+def part(shared, tmp_path_factory):
+    folder, media = tmp_path_factory.mktemp("parts"), open_media(shared / "data/scenes/alarm.mp4")
+
+    @cache
+    def write(start, end):
+        write_h264((Frame(f.t - start, f.rgb) for f in media.frames(5, start, end)), folder / f"{start}-{end}.mp4")
+        return folder / f"{start}-{end}.mp4"
+
+    return write
+
+
+@pytest.fixture(scope="module")
+def whole(part):
+    [alert] = [flag for flag in analyse(part(0, LENGTH)).flags if flag.is_alert]
+    return alert
+
+
+def send(api, part, start, end, late=0):
+    return upload(api, part(start, end), started_at=(START + timedelta(seconds=start + late)).isoformat())["id"]
+
+
+@pytest.mark.parametrize(
+    ("cut", "order"), [(9, "forwards"), (9, "backwards"), (9, "at once"), (10, "forwards"), (11, "backwards")]
+)
+def test_a_scene_in_two_files_gives_the_alert_of_the_whole(api, run_jobs, settings, part, whole, cut, order):
+    settings.WEBHOOK_ALLOWED_HOSTS = ["127.0.0.1"]
+    api.post(f"{API}/webhooks/", {"url": "http://127.0.0.1:9/never-sent"})
+    for span in sorted([(0, cut), (cut, LENGTH)], reverse=order != "forwards"):
+        send(api, part, *span)
+        if order != "at once":
+            run_jobs()
+    run_jobs()
+    [alert] = listed(api, "flags/", alert=True)
+    began = (datetime.fromisoformat(alert["started_at"]) - START).total_seconds()
+    assert (alert["kind"], alert["sentence"]) == (whole.kind, whole.sentence)
+    found = [began + alert[name] - alert["start"] for name in ("start", "raised_at", "end")]
+    assert found == pytest.approx([whole.start, whole.raised_at, whole.end], abs=0.41)
+    told = [delivery.flag_id for delivery in Delivery.objects.filter(flag__current=True)]
+    assert (told, Delivery.objects.count()) == ([alert["id"]], 2 if (cut, order) == (11, "backwards") else 1)
+    for picture in ("before.jpg", "after.jpg?anonymous=true", *(f"before.jpg?track={n}" for n in alert["tracks"])):
+        assert api.get(f"{API}/flags/{alert['id']}/{picture}").status_code == 200
+    assert all(0 <= scene["t"] < cut for scene in get(api, f"recordings/{alert['recording']}/storyboard/"))
+
+    for sensitivity in (0.55, 0.5):
+        api.patch(f"{API}/sources/{alert['source']}/", {"sensitivity": sensitivity})
+        run_jobs()
+    assert listed(api, "flags/", alert=True) == [alert]
+
+
+def test_files_are_joined_once_their_times_meet_and_nothing_stays_of_a_deleted_one(api, run_jobs, part, whole):
+    first, second = send(api, part, 0, 9), send(api, part, 9, LENGTH, late=60)
+    run_jobs()
+    assert not LeadIn.objects.exists()
+    api.patch(f"{API}/recordings/{second}/", {"started_at": (START + timedelta(seconds=9)).isoformat()})
+    run_jobs()
+    [alert] = listed(api, "flags/", alert=True)
+    assert alert["sentence"] == whole.sentence
+    api.delete(f"{API}/recordings/{first}/")
+    assert not LeadIn.objects.exists()
+    assert api.get(f"{API}/flags/{alert['id']}/before.jpg").status_code == 404
