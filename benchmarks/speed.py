@@ -3,6 +3,7 @@
 Each figure is a whole command, start-up included. Run it on an idle machine.
 """
 
+import math
 import os
 import shutil
 import statistics
@@ -91,6 +92,15 @@ def repeated(source: Path, times: int, path: Path) -> Path:
     return path
 
 
+def real_footage(folder: Path) -> Iterator[str]:
+    for source in sorted((SHARED / "data/real").glob("*.mp4")):
+        clip = repeated(source, math.ceil(30 / open_media(source).info.duration), folder / source.name)
+        stock = cost_of(reference.install(), SHARED / "bench/stock_mediapipe.py", clip)
+        ours, alone = analysing(clip, folder, 3), cost_of(sys.executable, "-c", DECODE, clip)
+        yield f"{clip.name}: {stock.clock / ours.clock:.1f}× by the clock; decoding is {stock.clock / alone.clock:.1f}×"
+        yield f"  stock: {stock}\n  Mien:  {ours}"
+
+
 def against_stock(folder: Path) -> Iterator[str]:
     for scene in ("hall", "alarm"):
         clip = SCENES / f"{scene}.mp4"
@@ -177,7 +187,7 @@ def learning(folder: Path) -> Iterator[str]:
     yield f"evaluate on PublicTest: {cost_of(MIEN, 'evaluate', FERPLUS, '--crops')}"
 
 
-PARTS = {part.__name__: part for part in (against_stock, empty_hour, length, inputs, learning)}
+PARTS = {part.__name__: part for part in (real_footage, against_stock, empty_hour, length, inputs, learning)}
 
 
 @click.command()

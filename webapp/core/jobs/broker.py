@@ -1,5 +1,7 @@
 """The embedded deployment's broker: kombu's SQL transport, made cheap enough to poll twenty times a second."""
 
+import sqlite3
+from functools import cached_property
 from queue import Empty
 from typing import Any
 
@@ -10,6 +12,10 @@ IS_WAITING = "SELECT 1 FROM kombu_message m JOIN kombu_queue q ON q.id = queue_i
 
 
 class Channel(sqlalchemy.Channel):
+    @cached_property
+    def _reader(self) -> sqlite3.Connection:
+        return sqlite3.connect(self.connection.client.transport_options["file"], timeout=30, check_same_thread=False)
+
     def _engine_from_config(self) -> Engine:
         # The file is not part of the broker's URL, in which a path's ; ? and % would have a meaning.
         file = URL.create("sqlite", database=self.connection.client.transport_options["file"])
@@ -21,9 +27,8 @@ class Channel(sqlalchemy.Channel):
 
     def _get(self, queue: str, timeout: float | None = None) -> Any:
         # The inherited poll takes the write lock even if there is nothing to take, and keeps every message for ever.
-        with self.session.bind.connect() as connection:
-            if not connection.exec_driver_sql(IS_WAITING, (queue,)).first():
-                raise Empty
+        if not self._reader.execute(IS_WAITING, (queue,)).fetchall():
+            raise Empty
         message = super()._get(queue)
         self.session.query(self.message_cls).filter_by(visible=False).delete()
         self.session.commit()

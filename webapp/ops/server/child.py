@@ -1,8 +1,10 @@
 """A process of the launcher's: the web server, or a worker of one lane."""
 
+import ctypes
 import os
 import socket
 import threading
+import time
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
@@ -27,7 +29,7 @@ WORKERS = {
     "send": Workers(0, 64, ("send",)),
     "live": Workers(2),
 }
-HEARTBEAT_SECONDS = 2
+HEARTBEAT_SECONDS, TRIM_SECONDS = 2, 20
 WEB_CONNECTIONS = {"min_size": 2, "max_size": 20, "timeout": 10}
 
 
@@ -43,6 +45,7 @@ def main(role: str, launcher: Connection, listener: socket.socket | None) -> Non
     with suppress(OSError):
         Path("/proc/self/comm").write_text(f"mien {role}")  # its name in `top`, on Linux
     import_module("webapp.ops.server.preload")
+    threading.Thread(target=give_back_memory, daemon=True).start()
     if listener:
         serve_web(listener, say_ready)
     else:
@@ -56,6 +59,13 @@ def report_to(launcher: Connection, ready: threading.Event) -> None:
             if ready.is_set():
                 launcher.send_bytes(b"alive")
     os._exit(0)
+
+
+def give_back_memory() -> None:
+    """glibc keeps what frames and networks have freed, unless it is asked. Other C libraries have no such call."""
+    while trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        time.sleep(TRIM_SECONDS)
+        trim(0)
 
 
 def serve_web(listener: socket.socket, say_ready: Callable[[], None]) -> None:
@@ -94,7 +104,7 @@ def work(lane: str, say_ready: Callable[[], None]) -> None:
         say_ready()
 
     workers = WORKERS[lane]
-    if workers.threads == 1:
+    if lane == "quick":
         warm_up(default_model())
     threading.Thread(target=claims.keep_alive, daemon=True).start()
     if workers.queues:
