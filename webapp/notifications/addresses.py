@@ -12,27 +12,34 @@ from urllib3.util import parse_url
 from webapp.notifications import services
 from webapp.notifications.guard import PrivateAddress, addresses_of
 from webapp.notifications.models import TargetKind
+from webapp.notifications.mqtt.broker import PORTS, Broker
+from webapp.notifications.services import MASK
 from webapp.notifications.webhooks import endpoint_of
 
-MASK = "****"  # Apprise's too
-NOT_AN_ADDRESS = "This is neither a web address (https://…) nor an Apprise address (such as mailtos://… or slack://…)."
+NOT_AN_ADDRESS = (
+    "This is neither a web address (https://…), a broker's (mqtt://…) nor one of Apprise's (such as mailtos://…)."
+)
 
 
 def examine(url: str) -> dict[str, str]:
     """The target's `url`, `kind` and `address`, and a `name` to fall back on."""
-    if not (scheme := re.match(r"(\w+)://", url)) or not url.isprintable():
+    if not (found := re.match(r"(\w+)://", url)) or not url.isprintable():
         raise ValidationError(NOT_AN_ADDRESS)
     if MASK in url:
         raise ValidationError(f"Enter the whole address, with the password in the place of {MASK}.")
-    if scheme[1].lower() in ("http", "https"):
+    if (scheme := found[1].lower()) in ("http", "https"):
         return {"url": url, "kind": TargetKind.WEBHOOK, **examine_webhook(url)}
-    if scheme[1].lower() in services.LOCAL_SCHEMES:
+    if scheme in PORTS:
+        return {"url": url, "kind": TargetKind.MQTT, **examine_broker(url)}
+    if scheme in services.LOCAL_SCHEMES:
         raise ValidationError("This service would show the message on the server itself.")
     if named := services.FILE_SETTINGS & {key.lower() for key in parse_qs(url.partition("?")[2].replace(";", "&"))}:
         raise ValidationError(f"The setting {min(named)} reads a file on the server, which is not allowed.")
     if not (service := services.describe(url)):
         raise ValidationError(NOT_AN_ADDRESS)
-    return {"url": url, "kind": TargetKind.APPRISE, "name": service[0], "address": service[1]}
+    if service.server:
+        require_allowed(*service.server)
+    return {"url": url, "kind": TargetKind.APPRISE, "name": service.name, "address": service.address}
 
 
 def examine_webhook(text: str) -> dict[str, str]:
@@ -40,11 +47,27 @@ def examine_webhook(text: str) -> dict[str, str]:
         url = parse_url(text)
         if not url.host or url.port == 0:
             raise LocationParseError(text)
-        # A name that cannot be looked up now may work later. The check that counts is made at each connection.
+    except ValueError:
+        raise ValidationError("This web address has no valid host and port.") from None
+    require_allowed(*endpoint_of(url))
+    return {"name": url.host[:200], "address": url._replace(auth=url.auth and MASK).url}
+
+
+def examine_broker(text: str) -> dict[str, str]:
+    try:
+        broker = Broker.at(text)
+    except ValueError as error:
+        raise ValidationError(str(error)) from None
+    require_allowed(broker.host, broker.port)
+    return {"name": broker.host[:200], "address": re.sub(r"(?<=://)([^:]*:)?.*@", rf"\1{MASK}@", text, count=1)}
+
+
+def require_allowed(host: str, port: int) -> None:
+    """A name that cannot be looked up now may work later. The check that counts is made at each connection."""
+    try:
         with suppress(OSError):
-            addresses_of(*endpoint_of(url), settings.WEBHOOK_ALLOWED_HOSTS)
+            addresses_of(host, port, settings.WEBHOOK_ALLOWED_HOSTS)
     except PrivateAddress as refusal:
         raise ValidationError(str(refusal)) from None
     except ValueError:
-        raise ValidationError("This web address has no valid host and port.") from None
-    return {"name": url.host[:200], "address": url._replace(auth=url.auth and MASK).url}
+        raise ValidationError("This address has no valid host and port.") from None

@@ -6,11 +6,13 @@ class NotificationsConfig(AppConfig):
     label = "alerts"
 
     def ready(self) -> None:
-        from webapp.analysis.signals import flags_raised, replacing_analysis
+        from webapp.analysis.signals import flag_judged, flags_ended, flags_raised, replacing_analysis
         from webapp.footage.signals import camera_came_back, camera_fell_silent
-        from webapp.notifications import outbox
+        from webapp.notifications import camera_messages, flag_messages
 
-        flags_raised.connect(outbox.flags_raised)
-        replacing_analysis.connect(outbox.remember_as_old)
-        camera_fell_silent.connect(outbox.camera_silent)
-        camera_came_back.connect(outbox.camera_back)
+        flags_raised.connect(flag_messages.flags_stored)
+        flags_ended.connect(flag_messages.flags_ended)
+        flag_judged.connect(flag_messages.flag_judged)
+        replacing_analysis.connect(flag_messages.remember_as_old)
+        camera_fell_silent.connect(camera_messages.camera_silent)
+        camera_came_back.connect(camera_messages.camera_back)

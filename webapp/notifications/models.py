@@ -1,7 +1,9 @@
 import base64
 import secrets
 from datetime import datetime
+from typing import ClassVar
 
+from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -14,6 +16,7 @@ from webapp.footage.sources.models import Source
 class TargetKind(models.TextChoices):
     WEBHOOK = "webhook"
     APPRISE = "apprise"
+    MQTT = "mqtt"
 
 
 class Topic(models.TextChoices):
@@ -31,6 +34,13 @@ class Topic(models.TextChoices):
 GROUP_TOPICS = (Topic.GROUP_SHIFT, Topic.HIGH_INTENSITY)
 
 
+class FlagEvent(models.TextChoices):
+    RAISED = "raised"
+    UPDATED = "updated"
+    ENDED = "ended"
+    JUDGED = "judged"
+
+
 class PictureChoice(models.TextChoices):
     NONE = "none"
     ANONYMOUS = "anonymous"
@@ -41,7 +51,7 @@ class DeliveryStatus(models.TextChoices):
     WAITING = "waiting"
     DELIVERED = "delivered"
     FAILED = "failed"
-    HELD = "held"  # back, by a quiet period
+    HELD = "held"  # back, by a quiet period or a snooze
 
 
 def new_secret() -> str:
@@ -54,6 +64,10 @@ def new_message_id() -> str:
 
 def usual_topics() -> list[str]:
     return [topic.value for topic in (*GROUP_TOPICS, Topic.CAMERA_SILENT)]
+
+
+def usual_events() -> list[str]:
+    return [FlagEvent.RAISED.value]
 
 
 def every_day() -> list[int]:
@@ -71,12 +85,17 @@ class Target(models.Model):
     enabled = models.BooleanField(default=True, help_text="While it is off, nothing is sent or stored for it.")
     site = models.TextField(help_text="Where its administrator reached Mien, for links if there is no public URL.")
     created_at = models.DateTimeField(default=timezone.now)
+    url_changed_at = models.DateTimeField(null=True, help_text="Earlier tries say nothing of the present address.")
+    connection_error = models.TextField(blank=True, default="", help_text="Why an MQTT broker is not connected.")
 
     rules: "models.Manager[Rule]"
     deliveries: "models.Manager[Delivery]"
 
     def __str__(self) -> str:
         return self.name
+
+    def link_to(self, path: str) -> str:
+        return (settings.PUBLIC_URL or self.site) + path
 
 
 class Rule(models.Model):
@@ -86,6 +105,7 @@ class Rule(models.Model):
     every_source = models.BooleanField(default=True)
     sources = models.ManyToManyField(Source, related_name="+")
     kinds = models.JSONField(default=usual_topics)
+    events = models.JSONField(default=usual_events)
     min_strength = models.FloatField(default=0)
     days = models.JSONField(default=every_day)
     from_time = models.TimeField(null=True)
@@ -121,12 +141,14 @@ class Delivery(models.Model):
     recording = models.ForeignKey(Recording, models.CASCADE, null=True, related_name="+")
     flag = models.ForeignKey(Flag, models.SET_NULL, null=True, related_name="+")
     topic = models.CharField(max_length=32, blank=True)
+    ordering_key = models.CharField(max_length=32, blank=True, help_text="A target gets those of one key in order.")
     happened_at = models.DateTimeField(default=timezone.now)
     message = models.JSONField()
     picture = models.CharField(max_length=16, choices=PictureChoice, default=PictureChoice.NONE)
     status = models.CharField(max_length=16, choices=DeliveryStatus, default=DeliveryStatus.WAITING)
     tries = models.PositiveIntegerField(default=0)
     attempts = models.JSONField(default=list)
+    reached = models.JSONField(default=list, help_text="Those of several recipients who have it, as digests.")
     created_at = models.DateTimeField(default=timezone.now)
     due_at = models.DateTimeField(default=timezone.now, help_text="The time of the next try, while it is waiting.")
 
@@ -136,7 +158,27 @@ class Delivery(models.Model):
         indexes = [
             models.Index(fields=["due_at"], condition=Q(status="waiting"), name="outbox"),
             models.Index(fields=["target", "source", "happened_at"]),
+            models.Index(fields=["target", "ordering_key"], condition=Q(status="waiting"), name="outbox_in_order"),
         ]
+
+    @property
+    def delivered_at(self) -> datetime | None:
+        is_delivered = self.status == DeliveryStatus.DELIVERED and self.attempts
+        return datetime.fromisoformat(self.attempts[-1]["at"]) if is_delivered else None
+
+    def waiting_with(self) -> "models.QuerySet[Delivery]":
+        """The waiting messages that keep their order with this one, the oldest first."""
+        alike = Delivery.objects.filter(target=self.target_id, ordering_key=self.ordering_key).exclude(ordering_key="")
+        return alike.filter(status=DeliveryStatus.WAITING).order_by("pk")
+
+
+class OngoingFlag(models.Model):
+    """A flag that was news and has not ended, with the most that its messages have said."""
+
+    flag = models.OneToOneField(Flag, models.CASCADE, primary_key=True, related_name="+")
+    people = models.PositiveIntegerField()
+    strength = models.FloatField()
+    expressions = models.JSONField(help_text="All that it has had.")
 
 
 class OldFootage(models.Model):
@@ -144,3 +186,31 @@ class OldFootage(models.Model):
 
     recording = models.OneToOneField(Recording, models.CASCADE, primary_key=True, related_name="+")
     until = models.FloatField()
+
+
+class SnoozeManager(models.Manager["Snooze"]):
+    def in_force(self) -> "models.QuerySet[Snooze]":
+        return self.filter(until__gt=timezone.now())
+
+
+class Snooze(models.Model):
+    SOURCE_PATH = "source"
+
+    source = models.OneToOneField(Source, models.CASCADE, primary_key=True, related_name="+")
+    by = models.CharField(max_length=150)
+    until = models.DateTimeField()
+
+    objects: ClassVar[SnoozeManager] = SnoozeManager()
+
+
+class DiskLevel(models.IntegerChoices):
+    FINE = 0
+    LOW = 1
+    FULL = 2
+
+
+class DiskWarning(models.Model):
+    """The worst that was said of a machine's disk since it last recovered."""
+
+    host = models.CharField(max_length=300, primary_key=True)
+    level = models.PositiveSmallIntegerField(choices=DiskLevel, default=DiskLevel.FINE)

@@ -21,7 +21,8 @@ class NoticeSerializer(serializers.Serializer):
     link = serializers.URLField()
     source = serializers.IntegerField(required=False)  # type: ignore[assignment]
     source_name = serializers.CharField(required=False)
-    may_lack = ["source", "source_name"]
+    source_external_id = serializers.CharField(required=False, allow_blank=True)
+    may_lack = ["source", "source_name", "source_external_id"]
 
 
 class WebhookSerializer(serializers.Serializer):
@@ -30,12 +31,12 @@ class WebhookSerializer(serializers.Serializer):
 
 
 class FlagWebhookSerializer(WebhookSerializer):
-    type = serializers.RegexField(r"^flag\.raised$")
+    type = serializers.RegexField(r"^flag\.(raised|updated|ended|judged)$")
     data = RaisedFlagSerializer()  # type: ignore[assignment]
 
 
 class NoticeWebhookSerializer(WebhookSerializer):
-    type = serializers.RegexField(r"^(camera\.silent|camera\.back|test)$")
+    type = serializers.RegexField(r"^(camera\.silent|camera\.back|disk\.low|disk\.full|test)$")
     data = NoticeSerializer()  # type: ignore[assignment]
 
 

@@ -6,7 +6,6 @@ import random
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.conf import settings
 from django.utils import timezone
 
 from emotions.errors import Fault
@@ -15,6 +14,7 @@ from webapp.footage import thumbnails
 from webapp.notifications import services, webhooks
 from webapp.notifications.guard import Undeliverable
 from webapp.notifications.models import Delivery, DeliveryStatus, PictureChoice, Target, TargetKind
+from webapp.notifications.mqtt import broker
 from webapp.review.results import flag_pictures
 
 LONGEST_PAUSE_SECONDS, LONGEST_ASKED_PAUSE_SECONDS = 300, 3600
@@ -24,11 +24,13 @@ LOGGED_ATTEMPTS = 10
 log = logging.getLogger(__name__)
 
 
-def attempt(delivery: Delivery) -> None:
-    """Send it once, and note the outcome in `delivery`, which the caller stores."""
+def attempt(delivery: Delivery, only: set[str] | None = None) -> None:
+    """Send it once, to all recipients or `only` some, and note the outcome in `delivery`, which the caller stores."""
     began, failure = timezone.now(), None
     try:
-        send(delivery)
+        send(delivery, only)
+        if only is not None:
+            raise Undeliverable("It waits for the recipients whom an earlier message has not reached.")
     except Undeliverable as cause:
         failure = cause
     except Exception as fault:
@@ -54,14 +56,17 @@ def pause_after(earlier_tries: int, asked_for: float = 0) -> timedelta:
     return timedelta(seconds=max(usual, min(asked_for, LONGEST_ASKED_PAUSE_SECONDS)))
 
 
-def send(delivery: Delivery) -> None:
+def send(delivery: Delivery, only: set[str] | None) -> None:
     target, message, picture = delivery.target, delivery.message, picture_of(delivery)
     if target.kind == TargetKind.APPRISE:
-        services.send(target.url, *in_words(message), picture, settings.WEBHOOK_ALLOWED_HOSTS)
+        services.send(target.url, *in_words(message), picture, delivery.reached, only)
         return
     if picture:
         message = {**message, "data": {**message["data"], "picture": picture}}
-    webhooks.send(target.url, target.secret, delivery.message_id, message)
+    if target.kind == TargetKind.MQTT:
+        broker.send(target.url, delivery.message_id, message)
+    else:
+        webhooks.send(target.url, target.secret, delivery.message_id, message)
 
 
 def picture_of(delivery: Delivery) -> str | None:
@@ -79,15 +84,29 @@ def picture_of(delivery: Delivery) -> str | None:
 def in_words(message: dict[str, Any]) -> tuple[str, str]:
     """A title and a text, for people."""
     data = message["data"]
-    lines = [data["sentence"]]
+    lines = [headline := headline_of(message)]
     if place := data.get("source_name"):
         lines.append(f"Place: {place}")
     if "recording" in data and not data["started_at"]:
         lines.append(f"Time: {clock_time(data['start'])} into {data['recording_name']}")
     else:
         lines.append(f"Time: {local(data.get('started_at') or message['timestamp']):%Y-%m-%d %H:%M:%S %Z}")
-    title = ": ".join(filter(None, [place or "Mien", data["sentence"]]))
+    title = ": ".join(filter(None, [place or "Mien", headline]))
     return " ".join(title.split()), "\n".join([*lines, data["link"]])
+
+
+def headline_of(message: dict[str, Any]) -> str:
+    data = message["data"]
+    match message["type"]:
+        case "flag.updated":
+            return f"Update: {data['sentence']}"
+        case "flag.ended":
+            return f"Ended: {data['sentence']}"
+        case "flag.judged" if data["status"] == "open":
+            return f"Open again: {data['sentence']}"
+        case "flag.judged":
+            return f"{data['status'].title()} by {data['verdict']['by']}: {data['sentence']}"
+    return data["sentence"]
 
 
 def local(moment: str) -> datetime:

@@ -1,22 +1,26 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
+from django.utils import timezone
 from rest_framework import serializers
 
 from webapp.core.api.counting import count_of
 from webapp.core.api.fields import Number, OptionalBooleanField
 from webapp.footage.sources.choosing import SourceField
 from webapp.notifications import addresses, tasks
-from webapp.notifications.models import Delivery, DeliveryStatus, Rule, Target, TargetKind, Topic
+from webapp.notifications.models import Delivery, DeliveryStatus, FlagEvent, Rule, Target, TargetKind, Topic
 
 MOST_RULES = 50
+UNKNOWN_EVENT = "“{input}” is none of the events raised, updated, ended and judged."
 
 
 def described_targets() -> QuerySet[Target]:
     """Targets with all that TargetSerializer reads."""
     deliveries = Delivery.objects.filter(target=OuterRef("pk"))
-    tried = deliveries.filter(tries__gt=0).order_by("-pk")
+    at_this_address = Q(created_at__gte=Coalesce(OuterRef("url_changed_at"), "created_at"))
+    tried = deliveries.filter(at_this_address | Q(status=DeliveryStatus.WAITING), tries__gt=0).order_by("-pk")
     return Target.objects.prefetch_related("rules__sources").annotate(
         waiting=count_of(deliveries.filter(status=DeliveryStatus.WAITING)),
         last_status=Subquery(tried.values("status")[:1]),
@@ -42,7 +46,16 @@ class RuleSerializer(serializers.ModelSerializer):
         required=False,
         min_length=1,
         max_length=len(Topic),
+        error_messages={"min_length": "A rule needs at least one kind."},
         help_text="By default, the alerts on groups and silent cameras.",
+    )
+    events = serializers.ListField(
+        child=serializers.ChoiceField(FlagEvent.choices, error_messages={"invalid_choice": UNKNOWN_EVENT}),
+        required=False,
+        min_length=1,
+        max_length=len(FlagEvent),
+        error_messages={"min_length": "A rule needs at least one event."},
+        help_text="What is sent of a flag's life. By default, `raised`.",
     )
     min_strength = Number(min_value=0, max_value=1, required=False)
     days = serializers.ListField(
@@ -50,6 +63,7 @@ class RuleSerializer(serializers.ModelSerializer):
         required=False,
         min_length=1,
         max_length=7,
+        error_messages={"min_length": "A rule needs at least one day."},
         help_text="1 is Monday.",
     )
     from_time = time_of_day()
@@ -61,7 +75,7 @@ class RuleSerializer(serializers.ModelSerializer):
     class Meta:
         model = Rule
         fields = [
-            *("every_source", "sources", "kinds", "min_strength"),
+            *("every_source", "sources", "kinds", "events", "min_strength"),
             *("days", "from_time", "until_time", "quiet_seconds", "picture"),
         ]
 
@@ -76,7 +90,7 @@ class RuleSerializer(serializers.ModelSerializer):
 class TargetSerializer(serializers.ModelSerializer):
     name = serializers.CharField(max_length=200, required=False, allow_blank=True, help_text="By default, the host.")
     url = serializers.CharField(
-        max_length=2000, help_text="A web address or an Apprise address. Replies hide its passwords."
+        max_length=2000, help_text="A web, MQTT or Apprise address. Replies hide its passwords."
     )
     kind = serializers.ChoiceField(TargetKind.choices, read_only=True)
     enabled = serializers.BooleanField(default=True, help_text="While it is off, nothing is sent or stored for it.")
@@ -94,8 +108,19 @@ class TargetSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Target
-        read_only_fields = ["created_at"]
-        fields = ["id", "name", "url", "kind", "secret", "enabled", "rules", "waiting", "last_status", "created_at"]
+        read_only_fields = ["connection_error", "created_at", "url_changed_at"]
+        fields = [
+            "id",
+            "name",
+            "url",
+            "kind",
+            "secret",
+            "enabled",
+            "rules",
+            "waiting",
+            "last_status",
+            *read_only_fields,
+        ]
 
     def to_representation(self, target: Target) -> dict[str, Any]:
         return {**super().to_representation(target), "url": target.address}
@@ -118,6 +143,8 @@ class TargetSerializer(serializers.ModelSerializer):
     @transaction.atomic
     def update(self, target: Target, form: dict[str, Any]) -> Target:
         rules = form.pop("rules", None)
+        if target.pk and "url" in form:
+            target.url_changed_at, target.connection_error = timezone.now(), ""
         super().update(target, form)
         if rules is not None:
             Rule.objects.filter(target=target).delete()
@@ -125,6 +152,7 @@ class TargetSerializer(serializers.ModelSerializer):
                 sources = rule.pop("source_list", [])
                 Rule.objects.create(target=target, **rule).sources.set(sources)
         tasks.schedule(target.deliveries.all())
+        tasks.keep_connected(target.pk)
         return described_targets().get(pk=target.pk)
 
 
@@ -140,10 +168,11 @@ class DeliverySerializer(serializers.ModelSerializer):
     sentence = serializers.CharField(source="message.data.sentence")
     source_name = serializers.CharField(source="message.data.source_name", allow_null=True)
     attempts = AttemptSerializer(many=True, help_text="The latest tries.")
+    delivered_at = serializers.DateTimeField(allow_null=True)
 
     class Meta:
         model = Delivery
         fields = [
             *("id", "message_id", "webhook", "type", "sentence", "source", "source_name", "recording", "flag"),
-            *("status", "tries", "attempts", "created_at", "due_at"),
+            *("status", "tries", "attempts", "created_at", "due_at", "delivered_at"),
         ]

@@ -3,96 +3,78 @@ E-mail and chat, through Apprise. Its plugins open connections in many ways, so 
 of its own, in which every connection passes the guard and which can be ended if it hangs.
 """
 
-import base64
 import json
 import os
-import socket
+import re
 import subprocess
 import sys
-import tempfile
-from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from webapp.notifications.guard import PrivateAddress, Undeliverable, is_allowed
+from django.conf import settings
+
+from webapp.notifications.guard import Undeliverable
 
 SEND_SECONDS = 60
+MASK = "****"  # Apprise's too
 # These act on the server itself.
 LOCAL_SCHEMES = {"blink1", "dbus", "gio", "glib", "gnome", "kde", "macosx", "qt", "syslog", "windows"}
 # These settings name files, which Apprise would read.
 FILE_SETTINGS = {"template", "keyfile", "subfile", "pgpkey", "pgppub", "pgpprv", "pem"}
+# Any other setting may hold a secret.
+PLAIN_SETTINGS = {"from", "cc", "bcc", "reply", "name", "smtp", "mode", "format", "verify", "priority", "overflow"}
 
 
-def describe(url: str) -> tuple[str, str] | None:
-    """The service's name and the URL without its secrets, if Apprise can use it."""
+class Service(NamedTuple):
+    name: str
+    address: str  # without its secrets
+    server: tuple[str, int] | None  # if the address names one
+
+
+def describe(url: str) -> Service | None:
+    """None if Apprise cannot use it."""
     from apprise import Apprise  # slow to import, and most installations never need it
 
     service = Apprise.instantiate(url)
     if not service or not service.enabled:
         return None
-    return str(service.service_name), service.url(privacy=True).partition("?")[0]
+    typed = re.findall(r"([^&;=]+)=([^&;]*)", url.partition("?")[2])
+    # Apprise shows the recipients in the path.
+    shown = [f"{key}={value if key.lower() in PLAIN_SETTINGS else MASK}" for key, value in typed if key.lower() != "to"]
+    address = "?".join(filter(None, [service.url(privacy=True).partition("?")[0], "&".join(shown)]))
+    return Service(str(service.service_name), address, server_of(service))
 
 
-def send(url: str, title: str, text: str, picture: str | None, allowed: Sequence[str]) -> None:
-    """`picture` is a JPEG file in base64."""
-    order = json.dumps({"url": url, "title": title, "text": text, "picture": picture, "allowed": allowed})
-    environment = {**os.environ, "PYTHONPATH": str(Path(__file__).parents[2])}
+def server_of(service: Any) -> tuple[str, int] | None:
+    """Many addresses have a token in the place of a host, which must not be looked up."""
+    if host := getattr(service, "smtp_host", None):
+        return host, service.port
+    with_host = ["{host}" in template for template in service.templates]
+    if service.host and any(with_host) and (all(with_host) or service.port or "." in service.host):
+        return service.host.strip("[]"), service.port or (443 if service.secure else 80)
+    return None
+
+
+def send(url: str, title: str, text: str, picture: str | None, reached: list[str], only: set[str] | None) -> None:
+    """
+    picture: a JPEG file in base64
+    reached: the recipients who have it already; those whom it reaches now are added, even if it fails for others
+    only: the recipients who may get it, or None for all
+    """
+    order = {"url": url, "title": title, "text": text, "picture": picture, "allowed": settings.WEBHOOK_ALLOWED_HOSTS}
     try:
         done = subprocess.run(
-            [sys.executable, "-P", "-m", __name__],
-            input=order,
+            [sys.executable, "-P", "-m", f"{__package__}.apprise_process"],
+            input=json.dumps({**order, "reached": reached, "only": only}, default=list).encode(),
             capture_output=True,
-            text=True,
-            env=environment,
+            env={**os.environ, "PYTHONPATH": str(Path(__file__).parents[2])},
             timeout=SEND_SECONDS,
         )
-    except subprocess.TimeoutExpired:
-        raise Undeliverable("The service did not answer in time.") from None
-    if done.returncode:
-        raise Undeliverable(done.stdout.strip() or "Apprise could not send the message.")
-
-
-def guard_connections(allowed: Sequence[str]) -> list[str]:
-    """From now on this process connects only where it may. The list gathers the refusals."""
-    refusals: list[str] = []
-    looked_up = ""
-
-    def check(event: str, arguments: tuple[Any, ...]) -> None:
-        nonlocal looked_up
-        if event == "socket.getaddrinfo":
-            looked_up = str(arguments[0])
-        elif event in ("socket.connect", "socket.sendto") and arguments[0].family != socket.AF_UNIX:
-            name, port = arguments[1][:2]
-            host = looked_up or name
-            addresses = {str(info[4][0]) for info in socket.getaddrinfo(name, port, arguments[0].family)}
-            looked_up = host
-            if not all(is_allowed(host, address, port, allowed) for address in addresses):
-                refusals.append(str(PrivateAddress(host)))
-                raise PermissionError(refusals[-1])
-
-    sys.addaudithook(check)
-    return refusals
-
-
-def notify(url: str, title: str, text: str, picture: str | None, allowed: Sequence[str]) -> str | None:
-    """Why it failed, if it did."""
-    from apprise import Apprise, AppriseAsset
-
-    refusals = guard_connections(allowed)
-    asset = AppriseAsset(app_id="Mien", app_desc="Mien", app_url="", image_url_mask="", image_url_logo="")
-    with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder, "alert.jpg")
-        file.write_bytes(base64.b64decode(picture or ""))
-        service = Apprise(url, asset=asset)
-        attachment = str(file) if picture else None
-        result = service.notify(text, title, "warning", body_format="text", attach=attachment)
-    if result:
-        return None
-    said = [entry.message for entry in result.logs()]
-    return next(iter(refusals + said), "")[:300]
-
-
-if __name__ == "__main__":
-    if (cause := notify(**json.load(sys.stdin))) is not None:
-        print(cause)
-        sys.exit(1)
+        printed, cause = done.stdout, "Apprise could not send the message." if done.returncode else ""
+    except subprocess.TimeoutExpired as late:
+        printed, cause = late.stdout or b"", "The service did not answer in time."
+    for line in map(json.loads, printed.splitlines()):
+        reached += [line["reached"]] if "reached" in line else []
+        cause = line.get("cause") or cause
+    if cause:
+        raise Undeliverable(cause)

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from webapp.notifications import views
+from webapp.notifications import snoozes, views
 
 urlpatterns = [
     path("webhooks/", views.TargetList.as_view()),
@@ -9,4 +9,6 @@ urlpatterns = [
     path("webhooks/<int:pk>/secret/", views.SecretView.as_view()),
     path("deliveries/", views.DeliveryList.as_view()),
     path("deliveries/<int:pk>/resend/", views.ResendView.as_view()),
+    path("snoozes/", snoozes.SnoozeList.as_view()),
+    path("sources/<int:pk>/snooze/", snoozes.SnoozeView.as_view()),
 ]

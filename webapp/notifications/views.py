@@ -9,6 +9,7 @@ from rest_framework.response import Response
 from webapp.accounts.access import ADMIN_ONLY
 from webapp.accounts.auditing import ADDING, EDITING, Act, AuditedView
 from webapp.accounts.models import Action
+from webapp.core.api.errors import conflict
 from webapp.core.api.fields import IdFilter
 from webapp.notifications import outbox, payloads, sending, tasks
 from webapp.notifications.models import Delivery, DeliveryStatus, Target, new_secret
@@ -25,7 +26,7 @@ class Targets(AuditedView, generics.GenericAPIView):
 
 @extend_schema_view(post=extend_schema(callbacks=[payloads.CALLBACK]))
 class TargetList(Targets, generics.ListCreateAPIView):
-    """Where alerts go: webhooks, and e-mail or chat through Apprise. A new one gets every source's group alerts."""
+    """Where alerts go: webhooks, MQTT, and e-mail or chat by Apprise. A new one gets every source's group alerts."""
 
     audited = ADDING
 
@@ -88,9 +89,13 @@ class ResendView(Deliveries):
 
     @extend_schema(request=None)
     def post(self, request: Request, pk: int) -> Response:
-        """Send a message now, whatever became of it, with the same id."""
-        delivery = Delivery.objects.filter(pk=self.get_object().pk)
+        """Send a message now, whatever became of it, with the same id. Those that it waits for go first."""
+        delivery = self.get_object()
+        if not delivery.target.enabled:
+            raise conflict(f"“{delivery.target}” is turned off; turn it on to send this message.")
+        row = Delivery.objects.filter(pk=delivery.pk)
         with transaction.atomic():
-            delivery.update(status=DeliveryStatus.WAITING)
-            tasks.schedule(delivery)
+            row.filter(status=DeliveryStatus.DELIVERED).update(reached=[])
+            row.update(status=DeliveryStatus.WAITING)
+            tasks.schedule(row | delivery.waiting_with().filter(pk__lt=delivery.pk))
         return Response(DeliverySerializer(self.get_object()).data)

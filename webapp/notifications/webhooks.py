@@ -2,46 +2,32 @@
 
 import json
 import socket
-import ssl
 import threading
 from contextlib import closing, suppress
-from functools import cache
 from http import HTTPStatus
 from http.client import HTTPConnection, HTTPException
 from typing import Any
 from urllib.parse import unquote
 
-from django.conf import settings
 from django.utils import timezone
 from standardwebhooks import Webhook
 from urllib3.exceptions import InvalidHeader
 from urllib3.util import Retry, Url, make_headers, parse_url
 
-from webapp.notifications.guard import Undeliverable, addresses_of
+from webapp.notifications.connections import connect, explaining_failure, tls
+from webapp.notifications.guard import Undeliverable
 
-CONNECT_SECONDS = 5
 ANSWER_SECONDS = 15
-
-tls = cache(ssl.create_default_context)
 
 
 def endpoint_of(url: Url) -> tuple[str, int]:
     return (url.host or "").strip("[]"), url.port or (443 if url.scheme == "https" else 80)
 
 
-def connect(url: Url) -> socket.socket:
-    host, port = endpoint_of(url)
-    *others, last = addresses_of(host, port, settings.WEBHOOK_ALLOWED_HOSTS)
-    for address in others:
-        with suppress(OSError):
-            return socket.create_connection((address, port), CONNECT_SECONDS)
-    return socket.create_connection((last, port), CONNECT_SECONDS)
-
-
 def exchange(url: Url, headers: dict[str, str], body: bytes) -> tuple[int, str]:
     """The reply's status and its Retry-After. Its body is never read."""
     host, port = endpoint_of(url)
-    with connect(url) as plain, plain.dup() as handle, closing(HTTPConnection(host, port)) as connection:
+    with connect(host, port) as plain, plain.dup() as handle, closing(HTTPConnection(host, port)) as connection:
         late = threading.Event()
 
         # A socket's timeout starts again with each byte, so a receiver that drips its answer has to be cut off.
@@ -74,15 +60,8 @@ def send(address: str, secret: str, message_id: str, message: dict[str, Any]) ->
         "webhook-signature": Webhook(secret).sign(message_id, now, body),
     }
     try:
-        status, retry_after = exchange(url, headers, body)
-    except TimeoutError:
-        raise Undeliverable("The receiver did not answer in time.") from None
-    except socket.gaierror:
-        raise Undeliverable(f"The name {url.host} could not be looked up.") from None
-    except ssl.SSLCertVerificationError as error:
-        raise Undeliverable(f"The receiver's certificate was refused: {error.verify_message.rstrip('.')}.") from None
-    except OSError as error:
-        raise Undeliverable(f"The connection failed: {error.strerror or error}.") from None
+        with explaining_failure("receiver", url.host):
+            status, retry_after = exchange(url, headers, body)
     except HTTPException:
         raise Undeliverable("The receiver's answer was not HTTP.") from None
     if 300 <= status < 400:

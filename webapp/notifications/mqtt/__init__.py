@@ -1,0 +1,1 @@
+"""MQTT targets: messages, retained state, and Home Assistant's discovery."""
