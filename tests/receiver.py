@@ -22,12 +22,13 @@ class Receiver:
     """
     secret: set it to the webhook's, and `messages()` checks every signature
     status, headers: what it answers
+    refused: it answers 400 to a request that holds these bytes
     answering: clear it, and replies wait until it is set again
     """
 
     def __init__(self):
         self.requests, self.secret, self.status, self.port = [], None, 204, 0
-        self.headers = {}
+        self.headers, self.refused = {}, None
         self.answering = threading.Event()
         self.answering.set()
 
@@ -40,7 +41,7 @@ class Receiver:
                 receiver.requests.append(Received(self.path, dict(self.headers), body, time.time()))
                 receiver.answering.wait()
                 with suppress(OSError):
-                    self.send_response(receiver.status)
+                    self.send_response(400 if receiver.refused and receiver.refused in body else receiver.status)
                     self.send_header("Location", f"{receiver.url}/elsewhere")
                     for name, value in receiver.headers.items():
                         self.send_header(name, value)

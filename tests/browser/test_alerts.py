@@ -24,10 +24,11 @@ SPY = """
 """
 SILENCE = """
 from django.utils import timezone
-from webapp.notifications import outbox
+from webapp.notifications import camera_messages
 from webapp.footage.sources.models import Source
-outbox.camera_silent(Source.objects.first(), timezone.now())
+camera_messages.camera_silent(Source.objects.first(), timezone.now())
 """
+FULL_DISK = "from webapp.notifications import disk; disk.tell('disk.full', 'The disk is full.')"
 
 
 @pytest.fixture
@@ -65,12 +66,14 @@ def test_an_administrator_adds_tests_narrows_and_deletes_a_webhook(page, server,
     assert [message["type"] for message in receiver.messages()] == ["test"]
 
     page.get_by_role("button", name="Edit").click()
+    page.get_by_label("Judged").check()
     page.get_by_label("Quiet period").select_option(label="5 minutes")
     page.get_by_label("From").fill("00:00")
     expect(page.get_by_role("button", name="Save")).to_be_disabled()
     page.get_by_label("Until").fill("00:00")
     page.get_by_role("button", name="Save").click()
     expect(page.get_by_role("list", name="Targets")).to_contain_text("then quiet for 5 minutes")
+    expect(page.get_by_role("list", name="Targets")).to_contain_text("when raised, judged")
 
     seed.crowd()
     log = page.get_by_role("region", name="Delivery log").get_by_role("listitem")
@@ -83,6 +86,48 @@ def test_an_administrator_adds_tests_narrows_and_deletes_a_webhook(page, server,
     page.get_by_role("menuitem", name="Delete").click()
     page.get_by_role("button", name="Delete").click()
     expect(page.get_by_text("Only open pages are told")).to_be_visible()
+
+
+def test_the_log_and_a_tests_result_say_what_holds_now(page, server, receiver):
+    receiver.status = 404
+    server.api.post("webhooks/", json={"url": receiver.url, "name": "Desk"}).raise_for_status()
+    page.goto("/admin/alerts")
+    targets = page.get_by_role("list", name="Targets")
+    page.get_by_role("button", name="Send a test").click()
+    expect(targets).to_contain_text("The receiver answered 404.")
+    page.get_by_role("button", name="Edit").click()
+    page.get_by_label("Address").fill(f"{receiver.url}/right")
+    page.get_by_role("button", name="Save").click()
+    expect(targets).to_contain_text("/right")
+    expect(targets.get_by_role("status")).to_be_empty()
+
+    targets.get_by_text("On", exact=True).click()
+    expect(page.get_by_role("switch", name="On", exact=True)).not_to_be_checked()
+    page.get_by_role("button", name="Send now").click()
+    expect(page.get_by_text("“Desk” is turned off")).to_be_visible()
+
+
+def test_a_snooze_shows_in_every_page_and_silences_its_alerts(page, open_page, server, seed):
+    open_queue(page)
+    phone = open_page()
+    phone.set_viewport_size(PHONE)
+    phone.goto(f"/sources/{server.get('sources/')['results'][0]['id']}")
+    phone.get_by_role("button", name="Snooze").click()
+    phone.get_by_role("menuitem", name="For 1 hour").click()
+    snoozed = page.get_by_role("region", name="Snoozed sources")
+    expect(snoozed).to_contain_text("snoozed by admin until")
+
+    seed.crowd()
+    expect(page.get_by_role("list", name="Alerts").get_by_text("anger").first).to_be_visible()
+    server.run(sys.executable, "manage.py", "shell", "-c", FULL_DISK)  # alarms keep their order
+    expect(page.get_by_role("alert")).to_contain_text("The disk is full.")
+    assert page.evaluate("tones") == 4  # one chime, for the disk
+    assert not (faults := faults_in_both_themes(phone)), faults
+
+    snoozed.get_by_role("button", name="End snooze").click()
+    expect(phone.get_by_role("button", name="Snooze", exact=True)).to_be_visible()
+    seed.crowd(name="yard.mp4")
+    expect(page.get_by_role("alert")).to_contain_text("yard.mp4")
 
 
 def test_a_page_rings_and_notifies_once_for_each_new_alert(page, server, seed, crowd):

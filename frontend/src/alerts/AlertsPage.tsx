@@ -54,7 +54,8 @@ export default function AlertsPage() {
                 </ul>
               ) : (
                 <Empty icon={BellRing} title="Only open pages are told of alerts">
-                  Add a webhook, an e-mail address or a chat, and it gets every source&apos;s group alerts.
+                  Add a webhook, an MQTT broker, an e-mail address or a chat, and it gets every source&apos;s group
+                  alerts.
                 </Empty>
               )}
             </Paper>

@@ -8,7 +8,7 @@ import { IconButton } from "@/ui/IconButton";
 import { MoreRows } from "@/ui/MoreRows";
 import rows from "@/ui/Rows.module.css";
 import { Loaded } from "@/ui/states";
-import { count, dotted } from "@/ui/words";
+import { capitalised, count, dotted } from "@/ui/words";
 import { type Delivery, type Target, useDeliveries, useResend } from "./queries";
 
 const STATUSES: Record<Delivery["status"], [string, LucideIcon]> = {
@@ -23,7 +23,13 @@ function DeliveryRow({ delivery, target }: { delivery: Delivery; target?: Target
   const resend = useResend(delivery.id);
   const [label, Icon] = STATUSES[status];
   const error = delivery.attempts.at(-1)?.error;
-  const facts = [dayAndTime(delivery.created_at), delivery.source_name, target && `to ${target.name}`];
+  const event = recording && delivery.type !== "flag.raised" && capitalised(delivery.type.replace("flag.", ""));
+  const facts = [
+    event,
+    dayAndTime(delivery.delivered_at ?? delivery.created_at),
+    delivery.source_name,
+    target && `to ${target.name}`,
+  ];
   const next = target?.enabled ? `Next try: ${dayAndTime(delivery.due_at)}.` : "It waits until its target is on.";
   return (
     <Group component="li" className={rows.row} px="sm" py="xs" gap="xs" wrap="nowrap" align="flex-start">

@@ -17,7 +17,7 @@ import { sourceOptions, useSources } from "@/sources/queries";
 import { IconButton } from "@/ui/IconButton";
 import { percent } from "@/ui/words";
 import type { Rule } from "./queries";
-import { ALERT_TOPICS, DAYS, faultIn, period, PICTURES, type Topic, TOPICS } from "./rules";
+import { ALERT_TOPICS, DAYS, EVENTS, faultIn, period, PICTURES, type Topic, TOPICS } from "./rules";
 
 const NOTE_TOPICS = (Object.keys(TOPICS) as Topic[]).filter((topic) => !ALERT_TOPICS.includes(topic));
 const STRENGTHS = [0, 0.5, 0.6, 0.7, 0.8, 0.9];
@@ -85,6 +85,18 @@ export function RuleFields({ title, rule, onChange, onRemove }: Props) {
             {boxes("Alerts", ALERT_TOPICS)}
             {boxes("On one person", NOTE_TOPICS)}
           </SimpleGrid>
+        </Checkbox.Group>
+        <Checkbox.Group
+          label="When an alert is"
+          description="An update says that it has grown, or shows another expression."
+          value={rule.events}
+          onChange={(events) => change({ events })}
+        >
+          <Group gap="md" mt={6}>
+            {Object.entries(EVENTS).map(([value, label]) => (
+              <Checkbox key={value} size="xs" value={value} label={label} />
+            ))}
+          </Group>
         </Checkbox.Group>
         <MultiSelect
           label="Sources"

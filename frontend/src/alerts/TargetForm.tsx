@@ -8,7 +8,8 @@ import { RuleFields } from "./RuleFields";
 import { faultIn, USUAL_RULE } from "./rules";
 
 const ADDRESSES =
-  "A webhook's https:// address, or an Apprise address for e-mail or chat, such as " +
+  "A webhook's https:// address, an MQTT broker's such as mqtt://user:password@broker.local, " +
+  "or an Apprise address for e-mail or chat, such as " +
   "mailtos://user:password@mail.example.org?to=desk@example.org or tgram://BOT_TOKEN/CHAT_ID.";
 
 /** Edits a target, or without one adds it. */

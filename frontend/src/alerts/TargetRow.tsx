@@ -1,5 +1,5 @@
 import { Box, Button, Group, Switch, Text, ThemeIcon } from "@mantine/core";
-import { Check, Copy, MessageSquare, RefreshCw, Trash2, TriangleAlert, Webhook } from "lucide-react";
+import { Check, Copy, MessageSquare, RadioTower, RefreshCw, Trash2, TriangleAlert, Webhook } from "lucide-react";
 import { useSources } from "@/sources/queries";
 import { ActionMenu } from "@/ui/ActionMenu";
 import { askFirst, confirmDeletion, offerToCopy } from "@/ui/dialogs";
@@ -8,9 +8,15 @@ import { count } from "@/ui/words";
 import { type Delivery, type Target, useDeleteTarget, useNewSecret, useSaveTarget, useTrial } from "./queries";
 import { describeRule } from "./rules";
 
-function Health({ target: { waiting, last_status }, trial }: { target: Target; trial?: Delivery }) {
+const ICONS = { webhook: <Webhook />, mqtt: <RadioTower />, apprise: <MessageSquare /> };
+
+function Health({ target, latestTrial }: { target: Target; latestTrial?: Delivery }) {
+  const { waiting, last_status, url_changed_at, enabled, connection_error } = target;
+  const isOutdated = url_changed_at && latestTrial && Date.parse(latestTrial.created_at) < Date.parse(url_changed_at);
+  const trial = isOutdated ? undefined : latestTrial;
   const trouble =
     trial?.attempts[0].error ??
+    (enabled && connection_error ? connection_error : null) ??
     (last_status === "waiting" ? `Not getting through; ${count(waiting, "message")} to be tried again.` : null) ??
     (last_status === "failed" && !trial ? "The last message failed." : null);
   return (
@@ -56,7 +62,7 @@ export function TargetRow({ target, onEdit }: { target: Target; onEdit: () => vo
     <Group component="li" className={rows.row} p="sm" gap="sm" align="flex-start">
       <Group flex="1 1 320px" miw={0} gap="sm" wrap="nowrap" align="flex-start">
         <ThemeIcon variant="default" size={36} c="dimmed">
-          {target.kind === "webhook" ? <Webhook /> : <MessageSquare />}
+          {ICONS[target.kind]}
         </ThemeIcon>
         <Box miw={0}>
           <Text fw={500} truncate>
@@ -70,7 +76,7 @@ export function TargetRow({ target, onEdit }: { target: Target; onEdit: () => vo
               {describeRule(rule, sources)}
             </Text>
           ))}
-          <Health target={target} trial={trial.data} />
+          <Health target={target} latestTrial={trial.data} />
         </Box>
       </Group>
       <Group gap="xs" ml="auto" wrap="nowrap">

@@ -8,6 +8,7 @@ import type { Flag, Message } from "@/api/types";
 import { linkTo, placeAndTime } from "@/flags/wording";
 import { sourcesQuery } from "@/sources/queries";
 import { notify, ring } from "./alarm";
+import { snoozedNow } from "./snoozes";
 
 interface Alarm {
   title: string;
@@ -29,14 +30,23 @@ const newestAlerts = () =>
 class Listener {
   private newestAtStart?: Promise<number | undefined>;
   private heard = new Set<number>();
+  private latest: Promise<unknown> = Promise.resolve();
 
-  async alarmsIn(message: Message): Promise<Alarm[]> {
+  /** Some messages need an answer from the server, and a later one must not overtake them. */
+  inTurn(message: Message): Promise<Alarm[]> {
+    const [earlier, alarms] = [this.latest, this.alarmsIn(message)];
+    this.latest = Promise.allSettled([earlier, alarms]).then(() => undefined);
+    return earlier.then(() => alarms);
+  }
+
+  private async alarmsIn(message: Message): Promise<Alarm[]> {
     if (message.type === "flag") return this.newAmong([message.flag]);
     if (message.type === "camera.silent") {
       const source = queryClient.getQueryData(sourcesQuery.queryKey)?.find(({ id }) => id === message.id);
       const path = `/sources/${message.id}`;
       return [{ title: message.sentence, place: source?.name ?? "", tag: path, path }];
     }
+    if (message.type === "disk") return [{ title: message.sentence, place: "", tag: "disk", path: "/library" }];
     if (message.type !== "ready") return [];
     // After a lost connection, what was raised meanwhile is still news.
     if (this.newestAtStart && (await this.newestAtStart) !== undefined)
@@ -49,8 +59,11 @@ class Listener {
     const known = (await this.newestAtStart) ?? 0;
     const unheard = flags.filter(({ id }) => id > known && !this.heard.has(id));
     unheard.forEach(({ id }) => this.heard.add(id));
-    return unheard
-      .filter((flag) => flag.alert && !flag.verdict)
+    const alerts = unheard.filter((flag) => flag.alert && !flag.verdict);
+    if (!alerts.length) return [];
+    const snoozed = await snoozedNow();
+    return alerts
+      .filter(({ source }) => !snoozed.includes(source))
       .map((flag) => ({ title: flag.sentence, place: placeAndTime(flag), tag: `flag ${flag.id}`, path: linkTo(flag) }));
   }
 }
@@ -78,7 +91,7 @@ export function useAlarm() {
   const navigate = useNavigate();
   const [listener] = useState(() => new Listener());
   return async (message: Message) => {
-    for (const alarm of await listener.alarmsIn(message)) {
+    for (const alarm of await listener.inTurn(message)) {
       const open = () => void navigate(alarm.path);
       showToast(alarm, open);
       notify(alarm.title, alarm.place, alarm.tag, open);

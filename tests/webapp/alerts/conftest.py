@@ -25,6 +25,21 @@ def add_webhook(api, receiver):
 
 
 @pytest.fixture
+def retry_all(send_all):
+    """Tries every waiting message now, the newest first, as workers that race each other might."""
+    from webapp.notifications import tasks
+    from webapp.notifications.models import Delivery
+
+    def retry():
+        for delivery in Delivery.objects.order_by("-pk"):
+            tasks.schedule(Delivery.objects.filter(pk=delivery.pk))
+        for _ in Delivery.objects.all():
+            send_all()
+
+    return retry
+
+
+@pytest.fixture
 def send_all(db):
     from tests.webapp.workers import send_all
 

@@ -12,7 +12,7 @@ from tests.webapp.crowd import FRIGHT, QUARREL, Turn, analyse_as_scripted, claim
 from webapp.analysis import flagging, scheduling
 from webapp.footage.recordings.models import Analysis, Recording, Status
 from webapp.footage.sources.models import Source
-from webapp.notifications import outbox
+from webapp.notifications import camera_messages
 from webapp.notifications.models import Delivery, Rule
 
 LONER = Turn((5,), "sadness", 4, 9)
@@ -140,10 +140,12 @@ def test_a_silent_camera_is_reported_and_so_is_its_return(add_webhook, receiver,
     add_webhook({"kinds": ["group_shift"]})
     add_webhook()
     source = Source.objects.get()
-    outbox.camera_back(source)
-    outbox.camera_silent(source, timezone.make_aware(datetime(2026, 5, 1, 14, 3)), "It refused the connection.")
-    outbox.camera_back(source)
-    outbox.camera_back(source)
+    camera_messages.camera_back(source)
+    camera_messages.camera_silent(
+        source, timezone.make_aware(datetime(2026, 5, 1, 14, 3)), "It refused the connection."
+    )
+    camera_messages.camera_back(source)
+    camera_messages.camera_back(source)
     send_all()
     silent, back = receiver.messages()
     assert (silent["type"], back["type"], back["data"]["source"]) == ("camera.silent", "camera.back", source.pk)

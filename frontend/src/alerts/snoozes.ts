@@ -1,0 +1,41 @@
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { allRows, refresh } from "@/api/cache";
+import { api, byId, dataOf } from "@/api/client";
+
+// Under "sources", so that the workspace's socket refreshes them.
+const KEY = ["sources", "snoozes"];
+const [SOONEST, LATEST] = [2000, 60_000];
+
+const fetchSnoozes = () =>
+  allRows((cursor) => dataOf(api.GET("/api/v1/snoozes/", { params: { query: { limit: 500, cursor } } })));
+
+/** Nothing announces that a snooze has run out, and the server's clock decides, so it is asked around that time. */
+export const useSnoozes = () =>
+  useQuery({
+    queryKey: KEY,
+    queryFn: fetchSnoozes,
+    staleTime: Infinity,
+    refetchIntervalInBackground: true,
+    refetchInterval({ state: { data = [], dataUpdatedAt } }) {
+      const left = data.map(({ until }) => Date.parse(until) - dataUpdatedAt);
+      return left.length > 0 && Math.max(SOONEST, Math.min(LATEST, ...left));
+    },
+  });
+
+/** Asked afresh for an alarm, which sounds if the answer does not come. */
+export const snoozedNow = () =>
+  fetchSnoozes().then(
+    (snoozes) => snoozes.map(({ source }) => source),
+    (): number[] => [],
+  );
+
+/** For so many minutes, or with null no longer. */
+export const useSetSnooze = (source: number) =>
+  useMutation({
+    async mutationFn(minutes: number | null) {
+      const path = "/api/v1/sources/{id}/snooze/";
+      if (minutes) await dataOf(api.POST(path, { ...byId(source), body: { minutes } }));
+      else await dataOf(api.DELETE(path, byId(source)));
+    },
+    onSuccess: () => refresh(KEY),
+  });
