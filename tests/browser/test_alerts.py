@@ -101,7 +101,7 @@ def test_the_log_and_a_tests_result_say_what_holds_now(page, server, receiver):
     expect(targets).to_contain_text("/right")
     expect(targets.get_by_role("status")).to_be_empty()
 
-    targets.get_by_text("On", exact=True).click()
+    page.get_by_role("switch", name="On", exact=True).press("Space")
     expect(page.get_by_role("switch", name="On", exact=True)).not_to_be_checked()
     page.get_by_role("button", name="Send now").click()
     expect(page.get_by_text("“Desk” is turned off")).to_be_visible()

@@ -5,15 +5,16 @@ import { api, byId, dataOf } from "@/api/client";
 // Under "sources", so that the workspace's socket refreshes them.
 const KEY = ["sources", "snoozes"];
 const [SOONEST, LATEST] = [2000, 60_000];
+const ALARM_WAIT = 3000;
 
-const fetchSnoozes = () =>
-  allRows((cursor) => dataOf(api.GET("/api/v1/snoozes/", { params: { query: { limit: 500, cursor } } })));
+const fetchSnoozes = (signal?: AbortSignal) =>
+  allRows((cursor) => dataOf(api.GET("/api/v1/snoozes/", { params: { query: { limit: 500, cursor } }, signal })));
 
 /** Nothing announces that a snooze has run out, and the server's clock decides, so it is asked around that time. */
 export const useSnoozes = () =>
   useQuery({
     queryKey: KEY,
-    queryFn: fetchSnoozes,
+    queryFn: () => fetchSnoozes(),
     staleTime: Infinity,
     refetchIntervalInBackground: true,
     refetchInterval({ state: { data = [], dataUpdatedAt } }) {
@@ -24,7 +25,7 @@ export const useSnoozes = () =>
 
 /** Asked afresh for an alarm, which sounds if the answer does not come. */
 export const snoozedNow = () =>
-  fetchSnoozes().then(
+  fetchSnoozes(AbortSignal.timeout(ALARM_WAIT)).then(
     (snoozes) => snoozes.map(({ source }) => source),
     (): number[] => [],
   );
