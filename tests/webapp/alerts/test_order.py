@@ -30,6 +30,7 @@ def test_after_an_outage_the_last_word_on_a_dead_camera_is_that_it_is_silent(
     receiver.status, receiver.requests = 204, []
     retry_all()
     assert kinds(receiver) == ["camera.silent", "camera.back", "camera.silent"]
+    assert receiver.ids() == [delivery.message_id for delivery in Delivery.objects.order_by("pk")]
 
 
 def test_a_message_that_is_refused_holds_up_no_other_alert(add_webhook, receiver, retry_all):
