@@ -138,6 +138,7 @@ SPECTACULAR_SETTINGS = {
     "ENUM_NAME_OVERRIDES": {
         "TargetKind": "webapp.notifications.models.TargetKind",
         "Topic": "webapp.notifications.models.Topic",
+        "FlagEvent": "webapp.notifications.models.FlagEvent",
         "PictureChoice": "webapp.notifications.models.PictureChoice",
         "DeliveryStatus": "webapp.notifications.models.DeliveryStatus",
         "Role": "webapp.accounts.models.Role",

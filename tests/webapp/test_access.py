@@ -27,6 +27,7 @@ OUTSIDE_THE_API = {"healthz", "readyz", "^(?!api/|static/)"}  # the last is the 
 LEAST_ROLE = {
     "viewer": """
         GET schema/, GET docs/, GET docs/{name}, GET vocabulary/, POST session/password/,
+        GET snoozes/,
         GET sources/, GET sources/{pk}/, GET sources/{pk}/privacy/, GET sources/{pk}/coverage/, GET cameras/{pk}/,
         GET recordings/, GET recordings/{pk}/, GET recordings/{pk}/keeping/,
         GET recordings/{pk}/timeline/, GET recordings/{pk}/readings/, GET recordings/{pk}/reading/,
@@ -44,6 +45,7 @@ LEAST_ROLE = {
         POST recordings/{pk}/storyboard/, POST recordings/{pk}/storyboard/reset/,
         PATCH recordings/{pk}/storyboard/{scene}/, DELETE recordings/{pk}/storyboard/{scene}/,
         POST flags/{pk}/comments/,
+        POST sources/{pk}/snooze/, DELETE sources/{pk}/snooze/,
         POST flags/{pk}/verdict/, DELETE flags/{pk}/verdict/, POST uploads/, PATCH uploads/{pk}/, DELETE uploads/{pk}/
     """,
     "analyst": """

@@ -37,7 +37,8 @@ def test_a_backlog_a_full_disk_and_a_silent_machine_are_named(api, photo, settin
     [problem] = get(api, "system/")["problems"]
     assert "is full" in problem
     Machine.objects.update(seen_at=timezone.now() - timedelta(minutes=1))
-    silent, backlog = get(api, "system/")["problems"]
+    full, silent, backlog = get(api, "system/")["problems"]
+    assert full == problem
     assert ("stopped reporting" in silent, "quick lane" in backlog) == (True, True)
     assert samples_in(api.get("/api/v1/metrics").text)["mien_jobs_waiting", "quick"] == 1
 

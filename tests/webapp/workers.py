@@ -17,7 +17,8 @@ def run_jobs():
 
 def send_all():
     """One try for each message that is due."""
-    for subject in list(running.available(Lane.SEND).order_by("pk").values_list("subject", flat=True)):
+    messages = running.available(Lane.SEND).filter(task="notifications.send")
+    for subject in list(messages.order_by("pk").values_list("subject", flat=True)):
         if job := running.available(Lane.SEND).filter(subject=subject).first():
             running.run(running.take(job))
 

@@ -9,7 +9,7 @@ from emotions.errors import Fault
 from emotions.inference import Chunk, see
 from emotions.inference import segments as segments_of
 from emotions.media.copies import write_h264
-from webapp.analysis import chunks, event_detection, opening, overview, results, segments
+from webapp.analysis import chunks, event_detection, opening, overview, results, segments, signals
 from webapp.analysis.batches import in_batches
 from webapp.analysis.classifier import model_of_analysis
 from webapp.analysis.replaying import coverage_of
@@ -138,6 +138,7 @@ def end(analysis: Analysis, status: str, error: str = "") -> None:
     if analysis.is_shown:
         analysis.sightings.all().delete()
         recording.flags.filter(ongoing=True).update(ongoing=False)
+        signals.flags_ended.send(Recording, recording=recording)
         progress = {"progress": 1} if status == Status.DONE else {}
         results.update(analysis, status=status, error=error, finished_at=timezone.now(), **progress)
         if Analysis.objects.filter(pk=analysis.pk, status=Status.DONE, outdated=True).exists():

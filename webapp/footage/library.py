@@ -37,7 +37,12 @@ def fingerprint(files: Sequence[Arrival]) -> str:
 
 
 def add(
-    files: Sequence[Arrival], source: Source, by: str, name: str | None = None, started_at: datetime | None = None
+    files: Sequence[Arrival],
+    source: Source,
+    by: str,
+    name: str | None = None,
+    started_at: datetime | None = None,
+    external_id: str = "",
 ) -> Recording:
     """Store one file, or the photos of a sequence, and tell those who analyse it."""
     recording = Recording(
@@ -47,6 +52,7 @@ def add(
         sha256=fingerprint(files),
         uploaded_by=by,
         started_at=started_at,
+        external_id=external_id,
     )
     mark = orphans.mark(recording)
     try:

@@ -68,6 +68,8 @@ class FlagSerializer(serializers.ModelSerializer, ReviewSerializer):
     recording_name = serializers.CharField(source="recording.name")
     source = serializers.IntegerField(source="recording.source_id")  # type: ignore[assignment]
     source_name = serializers.CharField(source="recording.source.name")
+    source_external_id = serializers.CharField(source="recording.source.external_id", allow_blank=True)
+    recording_external_id = serializers.CharField(source="recording.external_id", allow_blank=True)
     started_at = serializers.DateTimeField(allow_null=True, help_text="The camera's clock at its start, if known.")
     tracks = integers()
     box = box_field()
@@ -80,6 +82,7 @@ class FlagSerializer(serializers.ModelSerializer, ReviewSerializer):
             *("id", "recording", "recording_name", "source", "source_name", "kind", "alert", "current", "ongoing"),
             *("start", "end", "raised_at", "started_at", "created_at", "expression", "strength", "sentence"),
             *("tracks", "box", "evidence", "explanation", "status", "verdict", "version", "history", "comments"),
+            *("source_external_id", "recording_external_id"),
         ]
 
     def get_explanation(self, flag: Flag) -> str:

@@ -4,7 +4,7 @@ from django.db import transaction
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
-from webapp.analysis import flagging
+from webapp.analysis import flagging, signals
 from webapp.analysis.models import Flag, FlagStatus
 from webapp.core.api.errors import Refusal, conflict
 from webapp.footage import announce
@@ -46,8 +46,11 @@ def settle(flag: Flag) -> Flag:
     flag.verdicts.filter(stand_in=True).delete()
     if verdict is None and (written := comments.comments_on(flag)):
         verdict = flag.verdicts.create(status=FlagStatus.OPEN, by=written[-1].by, at=written[-1].at, stand_in=True)
+    before = flag.status
     flag.verdict, flag.status = verdict, verdict.status if verdict else FlagStatus.OPEN
     flag.save(update_fields=["verdict", "status"])
+    if flag.status != before:
+        signals.flag_judged.send(Flag, flag=flag)
     if flag.current or verdict:
         flagging.announce_changes(flag.recording, [flag])
     else:

@@ -3,6 +3,7 @@ import { useDisclosure } from "@mantine/hooks";
 import { MonitorPlay, Square, Webcam as WebcamIcon } from "lucide-react";
 import { Link } from "react-router";
 import { useRole } from "@/account/session";
+import { Snooze } from "@/alerts/Snooze";
 import type { Source } from "@/api/types";
 import { AddSource } from "@/sources/AddSource";
 import { useSources } from "@/sources/queries";
@@ -38,7 +39,11 @@ function Cameras({ sources }: { sources: Source[] }) {
             </Anchor>
           )
         }
-      />
+      >
+        <div>
+          <Snooze source={id} />
+        </div>
+      </Monitor>
     );
   });
 }

@@ -1,6 +1,7 @@
 import { Button, Group, SimpleGrid, Stack, Text, Title } from "@mantine/core";
 import { Film, Play } from "lucide-react";
 import { Link, useNavigate } from "react-router";
+import { Snooze } from "@/alerts/Snooze";
 import { withQuery } from "@/api/client";
 import type { Flag, FlagStatus } from "@/api/types";
 import { FlagEvidence } from "@/flags/FlagEvidence";
@@ -49,6 +50,7 @@ export function AlertDetails({ flag, apart, onGive, notice }: Props) {
         <Button {...download(`/flags/${flag.id}/clip.mp4`)} variant="default" size="xs" leftSection={<Film />}>
           Export clip
         </Button>
+        <Snooze source={flag.source} />
       </Group>
     </Stack>
   );

@@ -3,6 +3,7 @@ import { useMediaQuery } from "@mantine/hooks";
 import { Undo2 } from "lucide-react";
 import { useNavigate } from "react-router";
 import { AlarmMenu } from "@/alerts/AlarmMenu";
+import { SnoozedSources } from "@/alerts/Snooze";
 import type { FlagStatus } from "@/api/types";
 import { FlagPicture, MOMENTS } from "@/flags/FlagPicture";
 import { FlagRow } from "@/flags/FlagRow";
@@ -80,6 +81,7 @@ export default function QueuePage() {
       }
       actions={actions}
     >
+      <SnoozedSources />
       <Group align="start" gap="sm" wrap="nowrap">
         <Paper withBorder flex={1} miw={0} style={{ overflow: "clip" }}>
           <Loaded query={list}>

@@ -3,6 +3,7 @@ import { useDisclosure } from "@mantine/hooks";
 import { Pencil, Trash2 } from "lucide-react";
 import { Link, useNavigate, useParams } from "react-router";
 import { useRole } from "@/account/session";
+import { Snooze } from "@/alerts/Snooze";
 import type { Source } from "@/api/types";
 import { PrivacyPanel } from "@/privacy/PrivacyPanel";
 import { confirmDeletion } from "@/ui/dialogs";
@@ -43,6 +44,7 @@ function SourceView({ stored }: { stored: Source }) {
   );
   const actions = (
     <>
+      <Snooze source={source.id} />
       {editable && (
         <Button size="xs" variant="default" leftSection={<Pencil />} onClick={dialog.open}>
           Rename

@@ -53,7 +53,7 @@ class SourceSerializer(serializers.ModelSerializer):
     class Meta:
         model = Source
         fields = [
-            *("id", "name", "sensitivity", "group_size", "reach", "ignored_zones"),
+            *("id", "name", "external_id", "sensitivity", "group_size", "reach", "ignored_zones"),
             *("recordings", "open_alerts", "updating", "earlier_method", "latest_recording"),
             *("stream_url", "camera", "watched_folder", "folder"),
         ]

@@ -46,6 +46,7 @@ class Sources(AuditedView, generics.GenericAPIView):
 class SourceList(Sources, generics.ListCreateAPIView):
     """Cameras and places."""
 
+    filterset_fields = ["external_id"]
     audited = ADDING
 
     @transaction.atomic

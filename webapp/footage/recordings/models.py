@@ -42,6 +42,7 @@ class Recording(models.Model):
 
     source = models.ForeignKey(Source, models.PROTECT, related_name="recordings")
     name = models.CharField(max_length=255)
+    external_id = models.CharField(max_length=255, blank=True, db_index=True, help_text="Its id in another system.")
     searchable_name = models.TextField()
     folder_name = models.UUIDField(default=uuid.uuid4)
     size = models.BigIntegerField()
@@ -83,7 +84,7 @@ class Recording(models.Model):
     scenes: "models.Manager[Any]"
 
     class Meta:
-        indexes = [models.Index(fields=["sha256", "source"])]
+        indexes = [models.Index(fields=["sha256", "source"]), models.Index(fields=["created_at"])]
 
     def __str__(self) -> str:
         return self.name

@@ -15,6 +15,7 @@ class Source(models.Model):
     SOURCE_PATH = "pk"
 
     name = models.CharField(max_length=200)
+    external_id = models.CharField(max_length=255, blank=True, db_index=True, help_text="Its id in another system.")
     sensitivity = models.FloatField(default=FlagSettings.sensitivity, validators=between(0, 1))
     group_size = models.PositiveSmallIntegerField(default=FlagSettings.group_size, validators=between(2, 100))
     reach = models.FloatField(default=FlagSettings.reach, validators=between(1, 50))

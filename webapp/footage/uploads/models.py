@@ -17,6 +17,7 @@ class Upload(models.Model):
     source = models.ForeignKey(Source, models.CASCADE, related_name="+")
     owner = models.CharField(max_length=64)
     name = models.CharField(max_length=255)
+    external_id = models.CharField(max_length=255, blank=True)
     metadata = models.TextField(blank=True, help_text="The client's header, which tus gives back as it was.")
     length = models.BigIntegerField()
     offset = models.BigIntegerField(default=0)

@@ -123,9 +123,12 @@ def complete(upload: Upload, sha256: str, by: str) -> None:
     upload.sha256 = sha256
     if not upload.for_sequence:
         same = upload.source.recordings.filter(sha256=sha256)
+        same = same.filter(external_id=upload.external_id) if upload.external_id else same
         upload.recording = same.exclude(analysis__status__in=(Status.FAILED, Status.CANCELLED)).first()
         upload.duplicate = upload.recording is not None
-        upload.recording = upload.recording or library.add([arrival_of(upload)], upload.source, by)
+        upload.recording = upload.recording or library.add(
+            [arrival_of(upload)], upload.source, by, external_id=upload.external_id
+        )
     upload.save()
 
 
@@ -141,6 +144,7 @@ def make_sequence(
     source: Source | None = None,
     name: str | None = None,
     started_at: datetime | None = None,
+    external_id: str = "",
 ) -> Recording:
     finished = visible(actor, uploads_of(actor)).filter(for_sequence=True).exclude(sha256="")
     photos = sorted(finished.filter(pk__in=uploads).select_for_update(of=["self"]), key=by_name)
@@ -149,7 +153,9 @@ def make_sequence(
     for photo in photos:
         with local_file(photo) as file:
             pieces.catch_up(photo, file)
-    recording = library.add([*map(arrival_of, photos)], source or photos[0].source, str(actor), name, started_at)
+    recording = library.add(
+        [*map(arrival_of, photos)], source or photos[0].source, str(actor), name, started_at, external_id
+    )
     for photo in photos:
         discard(photo)
     return recording

@@ -27,6 +27,7 @@ def parse_size(header: str, value: str | None) -> int:
 class MetadataSerializer(serializers.Serializer):
     filename = serializers.CharField(max_length=255, default="upload")
     source = SourceField(required=False)  # type: ignore[assignment]
+    external_id = serializers.CharField(max_length=255, allow_blank=True, default="")
     sequence = serializers.BooleanField(default=False)
 
 

@@ -60,7 +60,7 @@ class UploadList(TusView):
         parameters=[
             RESUMABLE,
             header("Upload-Length", int),
-            header("Upload-Metadata", str, "`filename`, `source`, and `sequence` for a photo of one.", required=False),
+            header("Upload-Metadata", str, "`filename`, `source`, `external_id` and `sequence`.", required=False),
         ],
         request=None,
         responses={201: UploadSerializer},
@@ -79,6 +79,7 @@ class UploadList(TusView):
             source=source,
             name=wanted["filename"],
             for_sequence=wanted["sequence"],
+            external_id=wanted["external_id"],
             metadata=metadata,
         )
         location = {"Location": f"{request.path}{upload.pk}/"}

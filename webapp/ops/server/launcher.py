@@ -22,6 +22,7 @@ from webapp.core.jobs.celery import create_queues
 from webapp.core.jobs.models import Lane
 from webapp.core.machines.models import Machine
 from webapp.core.outages import is_outage
+from webapp.notifications import disk
 from webapp.ops.server import child, heartbeat, housekeeping
 from webapp.ops.system import machines
 
@@ -159,6 +160,7 @@ def repeat(chore: Callable[[], None], seconds: float) -> None:
 def supervise(children: list[Child], stopping: threading.Event) -> None:
     repeat(housekeeping.tidy, TIDY_SECONDS)
     repeat(housekeeping.drop_stale_copies, COPIES_SECONDS)
+    repeat(disk.watch, SWEEP_SECONDS)
     repeat(write_ahead_log.empty, SWEEP_SECONDS)
     due = time.monotonic() + SWEEP_SECONDS
     while not stopping.is_set():

@@ -4,7 +4,6 @@ from collections import Counter
 from datetime import timedelta
 from typing import Any
 
-from django.conf import settings
 from django.db import connection
 from django.db.models import Count, Min, Sum
 from django.db.models.functions import Coalesce
@@ -17,6 +16,7 @@ from webapp.core.jobs import claims, queueing
 from webapp.core.jobs.models import Job, Lane
 from webapp.core.machines.models import Machine
 from webapp.footage.recordings.models import Recording, Status
+from webapp.notifications import disk
 from webapp.notifications.models import Delivery, DeliveryStatus, Target
 from webapp.ops.system.readiness import services
 
@@ -69,12 +69,9 @@ def work_of(lane: str) -> dict[str, float]:
 
 
 def problems(answers: dict[str, bool], machines: list[Machine], lanes: list[dict[str, Any]]) -> list[str]:
-    found = [f"The {name} server does not answer." for name, answered in answers.items() if not answered]
-    for machine in machines:
-        if machine.silent:
-            found.append(f"{machine} has stopped reporting.")
-        elif machine.disk_free < settings.RESERVED_DISK_BYTES:
-            found.append(f"The disk of {machine} is full, so it takes no more footage.")
+    found = disk.problems(machines)  # first, since a full disk causes many of the others
+    found += [f"The {name} server does not answer." for name, answered in answers.items() if not answered]
+    found += [f"{machine} has stopped reporting." for machine in machines if machine.silent]
     idle = [lane["lane"] for lane in lanes if lane["waiting"] and not lane["workers"]]
     return found + [f"Jobs wait in the {lane} lane, which has no worker." for lane in idle]
 

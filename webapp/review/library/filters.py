@@ -33,6 +33,7 @@ class RecordingFilter(filters.FilterSet):
     before = filters.DateFilter(method="by_day", help_text="Filmed (or else uploaded) on this day or earlier.")
     earlier_method = filters.BooleanFilter(method="by_method", help_text="It was read by an earlier method.")
     on_hold = filters.BooleanFilter("hold", "isnull", exclude=True, help_text="A hold keeps it from being deleted.")
+    external_id = filters.CharFilter()
     sha256 = filters.CharFilter()
 
     def by_words(self, rows: QuerySet, name: str, words: str) -> QuerySet:

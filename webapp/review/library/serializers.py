@@ -102,7 +102,7 @@ class RecordingSerializer(serializers.ModelSerializer):
         model = Recording
         read_only_fields = ["size", "sha256", "uploaded_by", "created_at", "width", "height", "duration", "truncated"]
         fields = [
-            *("id", "name", "source", "source_name", "started_at", "status", "progress", "error"),
+            *("id", "name", "external_id", "source", "source_name", "started_at", "status", "progress", "error"),
             *read_only_fields,
             *(
                 "kind",
@@ -132,6 +132,7 @@ class RecordingSerializer(serializers.ModelSerializer):
 
 class NewRecordingSerializer(serializers.Serializer):
     name = serializers.CharField(max_length=255, required=False, help_text="By default, the file's name.")
+    external_id = serializers.CharField(max_length=255, required=False, allow_blank=True)
     source = SourceField(required=False)  # type: ignore[assignment]
     started_at = ClockField()
 

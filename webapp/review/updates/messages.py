@@ -30,6 +30,7 @@ MESSAGES: dict[str, tuple[str, dict[str, serializers.Field]]] = {
         "A camera sends no pictures.",
         {"id": serializers.IntegerField(), "sentence": serializers.CharField()},
     ),
+    "disk": ("A disk is filling up, or is full.", {"sentence": serializers.CharField()}),
     "source": ("A source, or the list of its recordings, has changed.", {"id": serializers.IntegerField()}),
     "lab": (
         "A task in the lab has got further.",
