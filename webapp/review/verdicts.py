@@ -4,7 +4,7 @@ from django.db import transaction
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
-from webapp.analysis import flagging
+from webapp.analysis import flagging, signals
 from webapp.analysis.models import Flag, FlagStatus
 from webapp.core.api.errors import Refusal, conflict
 from webapp.footage import announce
@@ -43,9 +43,11 @@ def locked(flag: Flag) -> Flag:
 def settle(flag: Flag) -> Flag:
     """Bring the flag into line with its verdicts and comments, and tell the open pages."""
     verdict = in_force(flag)
-    flag.commented = flag.comments.exists()
+    before, flag.commented = flag.status, flag.comments.exists()
     flag.verdict, flag.status = verdict, verdict.status if verdict else FlagStatus.OPEN
     flag.save(update_fields=["verdict", "status", "commented"])
+    if flag.status != before:
+        signals.flag_judged.send(Flag, flag=flag)
     if flag.current or verdict or flag.commented:
         flagging.announce_changes(flag.recording, [flag])
     else:
