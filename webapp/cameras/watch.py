@@ -20,6 +20,7 @@ from emotions.samples import SampleLog
 from webapp.cameras.back_off import BackOff
 from webapp.cameras.clips import Origin, Writing
 from webapp.cameras.event_recorder import EventRecorder
+from webapp.cameras.history import History
 
 TOO_LATE = 0.5  # seconds; a frame that has waited longer is kept, but not read
 TIMELINE_SECONDS = 120
@@ -47,6 +48,7 @@ class Watch:
         self._info = MediaInfo("video", *self.size)
         self.back_off = BackOff()
         self._recorder = EventRecorder(writing, self.back_off) if writing else None
+        self._history = History(origin, writing, self.back_off) if writing else None
         self._sightings = follow(iter(lambda: self._frame, None), origin.model, Effort())
         self._pipeline = LivePipeline(self._info, origin.model, origin.settings)
         self._log, self._nobody = SampleLog(SEGMENT_SECONDS), read_faces([], origin.model, self.size)
@@ -65,7 +67,10 @@ class Watch:
                 self._log.note(frame)
                 update = self._pipeline.update(Chunk(frame.t, frame.t, False, self._read(frame), self._log.take()))
                 seen, raised = update.chunk, update.flags
-                self._show(update)
+                watched = outside_zones(seen.readings, self._info, self.origin.settings.ignored_zones)
+                self._show(update, watched)
+            if self._history:
+                self._history.update(time.time() - (time.monotonic() - frame.arrived), update.tally, watched)
         if self._recorder:
             self._recorder.update(self.origin, frame, seen, raised)
         return seen is not None
@@ -79,6 +84,8 @@ class Watch:
         self._pipeline.finish()
         if self._recorder:
             self._recorder.close()
+        if self._history:
+            self._history.close()
 
     def coverage(self) -> Coverage:
         """Since the watch began, or its settings last changed."""
@@ -111,7 +118,7 @@ class Watch:
         sighting = next(self._sightings)
         return read_faces([sighting], self.origin.model, self.size) if len(sighting.tracklets) else self._nobody
 
-    def _show(self, update: Update) -> None:
+    def _show(self, update: Update, watched: Readings) -> None:
         seconds, readings, now = self._seconds, update.chunk.readings, update.chunk.end
         self._latest, self._alerts = readings, [flag for flag in self._pipeline.flags if flag.is_alert]
         if not seconds or seconds[-1].number < int(now):
@@ -119,6 +126,6 @@ class Watch:
         while seconds[-1].number - seconds[0].number >= TIMELINE_SECONDS:
             seconds.popleft()
         seconds[-1].samples += 1
-        seconds[-1].faces.update(outside_zones(readings, self._info, self.origin.settings.ignored_zones).names())
+        seconds[-1].faces.update(watched.names())
         seconds[-1].tally += update.tally
         seconds[-1].alert |= bool(self._alerts)

@@ -1,0 +1,1 @@
+"""The whole site on the wall clock: what each source saw, its alerts, and trends."""
