@@ -1,4 +1,13 @@
-import { Cctv, FlaskConical, Inbox, Library, type LucideIcon, MonitorPlay, Settings } from "lucide-react";
+import {
+  Cctv,
+  ChartNoAxesGantt,
+  FlaskConical,
+  Inbox,
+  Library,
+  type LucideIcon,
+  MonitorPlay,
+  Settings,
+} from "lucide-react";
 import type { Role } from "@/api/types";
 
 export interface Destination {
@@ -15,6 +24,7 @@ export interface Destination {
 export const DESTINATIONS: Destination[] = [
   { to: "/", label: "Queue", icon: Inbox, role: "viewer" },
   { to: "/library", label: "Library", icon: Library, role: "viewer", covers: "/recordings" },
+  { to: "/timeline", label: "Timeline", icon: ChartNoAxesGantt, role: "viewer", covers: "/trends" },
   { to: "/live", label: "Live", icon: MonitorPlay, role: "viewer" },
   { to: "/lab", label: "Lab", icon: FlaskConical, role: "analyst" },
   { to: "/sources", label: "Sources", icon: Cctv, role: "viewer" },

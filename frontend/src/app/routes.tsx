@@ -21,6 +21,8 @@ const PAGES = [
   { path: "/", Component: QueuePage },
   { path: "/library", Component: LibraryPage },
   { path: "/recordings/:id", Component: RecordingPage, loader: prefetchRecording },
+  page("/timeline", () => import("@/site/SitePage")),
+  page("/trends", () => import("@/trends/TrendsPage")),
   page("/live", () => import("@/live/LivePage")),
   page("/lab/:tab?", () => import("@/lab/LabPage")),
   page("/sources", () => import("@/sources/SourcesPage")),

@@ -1,5 +1,5 @@
-import { Button, Group, Menu, Text } from "@mantine/core";
-import { Check, Link, Pause, Play, Repeat, ScanSearch, StepBack, StepForward } from "lucide-react";
+import { Group, Text } from "@mantine/core";
+import { Link, Repeat, ScanSearch, StepBack, StepForward } from "lucide-react";
 import { useVocabulary } from "@/faces/vocabulary";
 import { useFlag } from "@/flags/queries";
 import { useReview } from "@/recording/review";
@@ -9,9 +9,9 @@ import { IconButton } from "@/ui/IconButton";
 import { useShortcuts } from "@/ui/shortcuts";
 import { useStorePart } from "@/ui/store";
 import { neighbour, photoAt } from "./faces";
+import { PlayButton, playShortcuts, SpeedMenu } from "./transport";
 import { useSamples } from "./useSamples";
 
-const SPEEDS = [0.25, 0.5, 1, 2, 4, 8];
 const JUMP_SECONDS = 5;
 /** A loop starts early enough to show the faces before they change. */
 const LEAD_IN = 2;
@@ -42,8 +42,6 @@ export function Controls() {
   const flag = useFlag(flagId);
   const samples = useSamples();
   const rate = useVocabulary().sample_rate;
-  const playing = useStorePart(playhead, (state) => state.playing);
-  const speed = useStorePart(playhead, (state) => state.speed);
   const looping = useStorePart(playhead, (state) => state.loop !== null);
   const isVideo = recording.kind === "video";
   const moves = recording.kind !== "photo";
@@ -59,7 +57,6 @@ export function Controls() {
 
   const onArrow = (direction: number) => (event: KeyboardEvent) =>
     event.shiftKey ? playhead.seek(playhead.t + direction * JUMP_SECONDS) : step(direction);
-  const changeSpeed = (by: number) => playhead.setSpeed(SPEEDS[SPEEDS.indexOf(speed) + by] ?? speed);
   const toggleLoop = () =>
     playhead.setLoop(flag && !looping ? { start: Math.max(0, flag.start - LEAD_IN), end: flag.end + 0.5 } : null);
   const toggleZoom = () => setZoomed(!zoomed);
@@ -68,31 +65,14 @@ export function Controls() {
   useShortcuts("Player", [
     { keys: ["ArrowLeft"], label: `Previous ${unit}; with Shift, ${JUMP_SECONDS} s`, run: onArrow(-1), repeats: true },
     { keys: ["ArrowRight"], label: `Next ${unit}; with Shift, ${JUMP_SECONDS} s`, run: onArrow(1), repeats: true },
-    ...(isVideo
-      ? [
-          { keys: [" "], label: "Play or pause", run: () => playhead.toggle() },
-          { keys: [","], label: "Slower", run: () => changeSpeed(-1) },
-          { keys: ["."], label: "Faster", run: () => changeSpeed(1) },
-          { keys: ["l"], label: "Loop the flag", run: toggleLoop },
-        ]
-      : []),
+    ...(isVideo ? [...playShortcuts(playhead), { keys: ["l"], label: "Loop the flag", run: toggleLoop }] : []),
     { keys: ["z"], label: "Zoom to the group", run: toggleZoom },
     { keys: ["y"], label: "Copy a link to this moment", run: copyLink },
   ]);
 
   return (
     <Group gap={2} px={8} py={5} wrap="nowrap" role="group" aria-label="Player controls">
-      {isVideo && (
-        <IconButton
-          icon={playing ? Pause : Play}
-          label={playing ? "Pause" : "Play"}
-          shortcut="Space"
-          variant="filled"
-          color="indigo"
-          mr={4}
-          onClick={() => playhead.toggle()}
-        />
-      )}
+      {isVideo && <PlayButton playhead={playhead} />}
       {moves && (
         <>
           <IconButton icon={StepBack} label={`Previous ${unit}`} shortcut="←" onClick={() => step(-1)} />
@@ -103,24 +83,7 @@ export function Controls() {
       <Group gap={2} ml="auto" wrap="nowrap">
         {isVideo && (
           <>
-            <Menu position="top">
-              <Menu.Target>
-                <Button variant="subtle" color="gray" size="compact-sm" px={6} aria-label={`Speed ${speed}×`}>
-                  {speed}×
-                </Button>
-              </Menu.Target>
-              <Menu.Dropdown>
-                {SPEEDS.map((option) => (
-                  <Menu.Item
-                    key={option}
-                    rightSection={option === speed && <Check />}
-                    onClick={() => playhead.setSpeed(option)}
-                  >
-                    {option}×
-                  </Menu.Item>
-                ))}
-              </Menu.Dropdown>
-            </Menu>
+            <SpeedMenu playhead={playhead} />
             <IconButton
               icon={Repeat}
               label="Loop the flag"

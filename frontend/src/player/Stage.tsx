@@ -1,118 +1,22 @@
-import { useElementSize } from "@mantine/hooks";
-import { type MouseEvent, useState } from "react";
-import { API } from "@/api/client";
-import { useVocabulary } from "@/faces/vocabulary";
 import { useFlag } from "@/flags/queries";
 import { useReview } from "@/recording/review";
 import { useOverview } from "@/timeline/queries";
-import { useAnonymous } from "@/ui/anonymous";
-import { Picture, usePictureAttempt } from "@/ui/Picture";
-import { useStorePart } from "@/ui/store";
-import { pointerIn, useCanvas } from "@/ui/useCanvas";
-import { usePaced } from "@/ui/usePaced";
-import { facesAt, sampleAt } from "./faces";
-import { contains, frame, onStage, padded } from "./framing";
-import { paintOverlay } from "./overlay";
-import classes from "./Player.module.css";
-import { shownTime, useSamples } from "./useSamples";
+import { padded } from "./framing";
+import { Screen } from "./Screen";
 
-const STILLS_A_SECOND = 5;
-
-/** The footage, with the faces and flagged groups drawn over it. */
+/** The screen of a recording's page. */
 export function Stage() {
-  const { recording, playhead, flag, track, zoomed, showFace } = useReview();
-  const { attach } = playhead;
-  const vocabulary = useVocabulary();
-  const anonymous = useAnonymous();
-  const samples = useSamples();
-  const spans = useOverview().data?.flags ?? [];
+  const { recording, length, playhead, flag, track, zoomed, showFace } = useReview();
   const group = useFlag(flag)?.box;
-  const { ref, ...size } = useElementSize();
-  const framing = frame(recording, size, zoomed && group ? padded(group, 0.3) : null);
-  const [left, top, width, height] = onStage([0, 0, recording.width, recording.height], framing);
-
-  // Stills stand in for video that is not ready or does not load, and show photos.
-  const attempt = usePictureAttempt();
-  const [failedAttempt, setFailedAttempt] = useState(-1);
-  const plays = recording.playback === "ready" && failedAttempt !== attempt;
-  const showsStills = !anonymous && !plays;
-  const still = usePaced(
-    useStorePart(playhead, (state) => {
-      if (!showsStills) return 0;
-      const t = shownTime(recording, state);
-      return sampleAt(samples, state.playing ? Math.floor(t * STILLS_A_SECOND) / STILLS_A_SECOND : t);
-    }),
-  );
-  const timeOnStage = () => (showsStills ? (still.settled ?? still.current) : shownTime(recording, playhead.get()));
-
-  const canvas = useCanvas((surface) => {
-    const t = timeOnStage();
-    const groups = spans.filter(
-      ({ id, alert, status, start, end }) =>
-        alert && start <= t + 0.01 && t <= end + 0.01 && (status !== "dismissed" || id === flag),
-    );
-    paintOverlay(surface, framing, vocabulary, { faces: facesAt(samples, t), groups, selectedTrack: track, anonymous });
-  }, playhead);
-
-  function faceUnder(event: MouseEvent) {
-    const { x, y } = pointerIn(event);
-    return facesAt(samples, timeOnStage()).find(({ box }) => contains(padded(onStage(box, framing), 0.1), x, y));
-  }
-
-  function onClick(event: MouseEvent) {
-    const face = faceUnder(event);
-    if (face) showFace(face.track);
-    else if (recording.kind === "video") playhead.toggle();
-  }
-
   return (
-    <div
-      ref={ref}
-      className={classes.stage}
-      data-anonymous={anonymous || undefined}
+    <Screen
+      {...{ recording, length, playhead, flag, track }}
+      flags={useOverview().data?.flags ?? []}
+      part={zoomed && group ? padded(group, 0.3) : null}
+      label="The faces in view, which the Faces tab lists"
       style={{ aspectRatio: Math.min(recording.width / recording.height, 16 / 9) }}
-    >
-      <div
-        className={classes.footage}
-        data-plain={anonymous || undefined}
-        data-testid="footage"
-        style={size.width ? { left, top, width, height } : undefined}
-      >
-        {!anonymous && plays && (
-          <video
-            ref={attach}
-            src={`${API}/recordings/${recording.id}/video`}
-            muted
-            playsInline
-            preload="auto"
-            disablePictureInPicture
-            onError={() => setFailedAttempt(attempt)}
-          />
-        )}
-        {showsStills && (
-          <Picture
-            path={`/recordings/${recording.id}/frame.jpg`}
-            query={{ t: still.current, width: Math.min(recording.width, 2560) }}
-            alt=""
-            onSettled={still.settle}
-          />
-        )}
-      </div>
-      <canvas
-        ref={canvas}
-        className={classes.overlay}
-        role="img"
-        aria-label="The faces in view, which the Faces tab lists"
-        onClick={onClick}
-        onMouseMove={(event) => (event.currentTarget.style.cursor = faceUnder(event) ? "pointer" : "")}
-      />
-      {showsStills && recording.kind === "video" && (
-        <div className={classes.remark}>
-          {recording.playback === "preparing"
-            ? "Showing stills while the video is prepared"
-            : "Showing stills, since the video cannot be played"}
-        </div>
-      )}
-    </div>
+      onFace={showFace}
+      onPicture={() => recording.kind === "video" && playhead.toggle()}
+    />
   );
 }

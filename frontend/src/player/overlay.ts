@@ -14,6 +14,8 @@ export interface Overlay {
 }
 
 const LABEL_HEIGHT = 15;
+/** A narrower face gets a label only for a negative expression. */
+const LEAST_LABELLED = 18;
 const GROUP_COLOUR = "#ff6b4a";
 const SHADE = "rgb(0 0 0 / 45%)";
 
@@ -81,7 +83,8 @@ export function paintOverlay(surface: Surface, framing: Framing, vocabulary: Voc
       : vocabulary.isMarked(expression)
         ? expression
         : box[2] >= 24 && (expression === "neutral" ? String(track) : expression);
-    if (text) label(surface, text, box[0] + box[2] / 2, box[1] + box[3] + 2, vocabulary.colourOf(expression));
+    const fits = roomy || box[2] >= LEAST_LABELLED || vocabulary.isNegative(expression);
+    if (text && fits) label(surface, text, box[0] + box[2] / 2, box[1] + box[3] + 2, vocabulary.colourOf(expression));
   }
 
   for (const { tracks, expression } of groups) {

@@ -12,7 +12,7 @@ export interface PlayState {
 }
 
 /**
- * The moment that a recording's page shows. While a video is attached, the time is that of the frame on screen, which
+ * The moment that a page shows. While a video is attached, the time is that of the frame on screen, which
  * keeps overlays on the faces at any speed. Without one, as in the anonymous view, it runs on the browser's clock.
  */
 export class Playhead extends Store<PlayState> {
@@ -26,6 +26,10 @@ export class Playhead extends Store<PlayState> {
 
   get t() {
     return this.get().t;
+  }
+
+  get isSeeking() {
+    return !!this.video?.seeking;
   }
 
   setDuration(duration: number) {

@@ -9,7 +9,7 @@ import { useReview } from "@/recording/review";
 import { useAnonymous } from "@/ui/anonymous";
 import { useStorePart } from "@/ui/store";
 import { bySample, photoAt, type Samples } from "./faces";
-import type { PlayState } from "./playhead";
+import type { Playhead, PlayState } from "./playhead";
 
 /** Faces are fetched in windows of a few seconds, which overlap so that boxes glide across their seams. */
 const WINDOW = 4;
@@ -31,13 +31,15 @@ function windowQuery(id: number, index: number, outlines: boolean, sampleRate: n
 export const prefetchFacesAt = (id: number, t: number, outlines: boolean, sampleRate: number) =>
   queryClient.prefetchQuery(windowQuery(id, Math.floor(t / WINDOW), outlines, sampleRate));
 
+/** What it takes to show a recording. */
+export type Playable = Pick<Recording, "id" | "kind" | "width" | "height" | "playback" | "photo_times">;
+
 /** The time of the picture that the player shows. */
-export const shownTime = ({ kind, photo_times }: Recording, { t, frameTime }: PlayState) =>
+export const shownTime = ({ kind, photo_times }: Playable, { t, frameTime }: PlayState) =>
   kind === "video" ? (frameTime ?? t) : photoAt(photo_times, t);
 
 /** The faces around the playhead. While it plays, those ahead are fetched in time. */
-export function useSamples(): Samples {
-  const { recording, playhead, length } = useReview();
+export function useSamplesOf(recording: Playable, playhead: Playhead, length: number): Samples {
   const anonymous = useAnonymous();
   const rate = useVocabulary().sample_rate;
   const index = useStorePart(playhead, (state) => Math.floor(shownTime(recording, state) / WINDOW));
@@ -53,4 +55,9 @@ export function useSamples(): Samples {
     useQuery({ ...windowQuery(recording.id, index, anonymous, rate), placeholderData: (previous) => previous }).data ??
     NONE
   );
+}
+
+export function useSamples(): Samples {
+  const { recording, playhead, length } = useReview();
+  return useSamplesOf(recording, playhead, length);
 }

@@ -5,7 +5,7 @@ import { useVocabulary } from "@/faces/vocabulary";
 import { useReview } from "@/recording/review";
 import { useStore, useStorePart } from "@/ui/store";
 import { useCanvas } from "@/ui/useCanvas";
-import { GUTTER, LANE_HEIGHT, LANES_TOP, xOf } from "./layout";
+import { GUTTER, LANE_HEIGHT, LANES_TOP, ROWS, within, xOf } from "./layout";
 import { flagsOf, hitAt, layerOf, tracksIn, type View } from "./model";
 import { paintTimeline } from "./paint";
 import { Preview } from "./Preview";
@@ -62,6 +62,8 @@ export function Chart({ timeline }: { timeline: Timeline }) {
   }, viewport);
 
   const gestures = useGestures(canvas, viewport, {
+    gutter: GUTTER,
+    scrubsFrom: ({ y }) => within(ROWS.ruler, y) || viewport.showsAll,
     onScrub: (t) => playhead.seek(t),
     onHover: (pointer) => setPointer(pointer && pointer.x >= GUTTER ? pointer : null),
     onClick(pointer) {

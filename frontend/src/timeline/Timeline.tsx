@@ -5,12 +5,11 @@ import { Expression } from "@/faces/Expression";
 import { useReview } from "@/recording/review";
 import { moment } from "@/time/format";
 import { IconButton } from "@/ui/IconButton";
-import { useShortcuts } from "@/ui/shortcuts";
 import { Loaded } from "@/ui/states";
 import { useStorePart } from "@/ui/store";
 import { Chart } from "./Chart";
 import { useOverview } from "./queries";
-import { lengthOf } from "./span";
+import { useZoomKeys } from "./useZoomKeys";
 
 /** It waits for a pan to pause, since new text in each frame would have the page laid out again. */
 function ShownSpan() {
@@ -31,19 +30,7 @@ export function Timeline() {
   const overview = useOverview();
   const present = overview.data?.labels.filter((_, index) => overview.data.mix[index].some(Boolean));
 
-  function zoom(factor: number) {
-    const { start, end } = viewport.get();
-    viewport.zoom(factor, start <= playhead.t && playhead.t <= end ? playhead.t : (start + end) / 2);
-  }
-  const pan = (share: number) => viewport.pan(share * lengthOf(viewport.get()));
-
-  useShortcuts("Timeline", [
-    { keys: ["+", "="], label: "Zoom in; or Ctrl and the wheel", run: () => zoom(0.5), repeats: true },
-    { keys: ["-"], label: "Zoom out", run: () => zoom(2), repeats: true },
-    { keys: ["0"], label: "Show all", run: () => viewport.showAll() },
-    { keys: ["["], label: "Pan back; or drag", run: () => pan(-0.25), repeats: true },
-    { keys: ["]"], label: "Pan forward", run: () => pan(0.25), repeats: true },
-  ]);
+  const zoom = useZoomKeys(viewport, playhead, { label: "Show all", run: () => viewport.showAll() });
 
   return (
     <Paper component="section" aria-label="Timeline" withBorder pb={4}>

@@ -27,7 +27,7 @@ export function zoomed(span: Span, factor: number, around: number, duration: num
 export const panned = (span: Span, seconds: number, duration: number) =>
   placed(span.start + seconds, lengthOf(span), duration);
 
-const STEPS = [0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21600, 43200, 86400];
+const STEPS = [0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10800, 21600, 43200, 86400];
 
 /** At most about `most` round times within a span. They are round on a clock that read `origin` at time 0. */
 export function ticks(span: Span, most: number, origin = 0): { step: number; times: number[] } {

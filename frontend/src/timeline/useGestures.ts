@@ -1,12 +1,17 @@
 import { type PointerEvent, type RefObject, useEffect, useEffectEvent, useRef } from "react";
 import { pointerIn } from "@/ui/useCanvas";
-import { GUTTER, ROWS, timeOf, within } from "./layout";
 import { lengthOf } from "./span";
 import type { Viewport } from "./viewport";
 
 export type Pointer = ReturnType<typeof pointerIn>;
 
-interface Handlers {
+interface Options {
+  /** The pixels at the canvas's left that show no time. */
+  gutter: number;
+  /** Whether a drag that begins here moves the playhead, and not the view. */
+  scrubsFrom: (pointer: Pointer) => boolean;
+  /** Whether the wheel zooms without Ctrl too. */
+  wheelZooms?: boolean;
   onClick: (pointer: Pointer) => void;
   onScrub: (t: number) => void;
   onHover: (pointer: Pointer | null) => void;
@@ -14,18 +19,21 @@ interface Handlers {
 
 const CLICK_SLACK = 4;
 
-/** A drag pans, or scrubs on the ruler and when everything is in view; a pinch or Ctrl with the wheel zooms. */
-export function useGestures(canvas: RefObject<HTMLCanvasElement | null>, viewport: Viewport, handlers: Handlers) {
+/** A drag pans or scrubs; a pinch or Ctrl with the wheel zooms. */
+export function useGestures(canvas: RefObject<HTMLCanvasElement | null>, viewport: Viewport, options: Options) {
   const fingers = useRef(new Map<number, number>());
   const gesture = useRef({ from: 0, moved: false, scrubs: false });
 
-  const panBy = (pixels: number, width: number) => viewport.pan((pixels / (width - GUTTER)) * lengthOf(viewport.get()));
+  const secondsIn = (pixels: number, width: number) => (pixels / (width - options.gutter)) * lengthOf(viewport.get());
+  const timeAt = (x: number, width: number) => viewport.get().start + secondsIn(x - options.gutter, width);
+  const panBy = (pixels: number, width: number) => viewport.pan(secondsIn(pixels, width));
 
   const onWheel = useEffectEvent((event: WheelEvent) => {
     const { x, width } = pointerIn(event);
-    if (event.ctrlKey || event.metaKey) viewport.zoom(Math.exp(event.deltaY / 250), timeOf(x, viewport.get(), width));
-    else if (event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY))
-      panBy(event.deltaX || event.deltaY, width);
+    const sideways = event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY);
+    if (event.ctrlKey || event.metaKey || (options.wheelZooms && !sideways))
+      viewport.zoom(Math.exp(event.deltaY / 250), timeAt(x, width));
+    else if (sideways) panBy(event.deltaX || event.deltaY, width);
     else return;
     event.preventDefault();
   });
@@ -41,34 +49,34 @@ export function useGestures(canvas: RefObject<HTMLCanvasElement | null>, viewpor
   return {
     onPointerDown(event: PointerEvent) {
       if (event.button !== 0) return;
-      const { x, y } = pointerIn(event);
+      const { x } = pointerIn(event);
       event.currentTarget.setPointerCapture(event.pointerId);
       fingers.current.set(event.pointerId, x);
       gesture.current = {
         from: x,
         moved: fingers.current.size > 1,
-        scrubs: within(ROWS.ruler, y) || viewport.showsAll,
+        scrubs: options.scrubsFrom(pointerIn(event)),
       };
     },
     onPointerMove(event: PointerEvent) {
       const pointer = pointerIn(event);
       const { x, width } = pointer;
       const last = fingers.current.get(event.pointerId);
-      if (last === undefined) return handlers.onHover(pointer);
+      if (last === undefined) return options.onHover(pointer);
       gesture.current.moved ||= Math.abs(x - gesture.current.from) > CLICK_SLACK;
       if (!gesture.current.moved) return;
-      handlers.onHover(null);
+      options.onHover(null);
       fingers.current.set(event.pointerId, x);
       const other = [...fingers.current].find(([id]) => id !== event.pointerId)?.[1];
       if (other !== undefined)
-        viewport.zoom((Math.abs(last - other) + 1) / (Math.abs(x - other) + 1), timeOf(other, viewport.get(), width));
-      else if (gesture.current.scrubs) handlers.onScrub(timeOf(x, viewport.get(), width));
+        viewport.zoom((Math.abs(last - other) + 1) / (Math.abs(x - other) + 1), timeAt(other, width));
+      else if (gesture.current.scrubs) options.onScrub(timeAt(x, width));
       else panBy(last - x, width);
     },
     onPointerUp(event: PointerEvent) {
-      if (fingers.current.delete(event.pointerId) && !gesture.current.moved) handlers.onClick(pointerIn(event));
+      if (fingers.current.delete(event.pointerId) && !gesture.current.moved) options.onClick(pointerIn(event));
     },
     onPointerCancel: (event: PointerEvent) => void fingers.current.delete(event.pointerId),
-    onPointerLeave: () => handlers.onHover(null),
+    onPointerLeave: () => options.onHover(null),
   };
 }

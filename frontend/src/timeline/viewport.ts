@@ -1,9 +1,12 @@
 import { Store } from "@/ui/store";
 import { lengthOf, panned, placed, type Span, zoomed } from "./span";
 
-/** The part of a recording that the timeline shows. */
+/** The part of a recording, or of the wall clock, that a timeline shows. */
 export class Viewport extends Store<Span> {
-  constructor(private duration: number) {
+  constructor(
+    private duration: number,
+    private longest = Infinity,
+  ) {
     super({ start: 0, end: duration });
   }
 
@@ -19,11 +22,15 @@ export class Viewport extends Store<Span> {
   }
 
   zoom(factor: number, around: number) {
-    this.set(zoomed(this.get(), factor, around, this.duration));
+    this.set(zoomed(this.get(), Math.min(factor, this.longest / lengthOf(this.get())), around, this.duration));
   }
 
   pan(seconds: number) {
     this.set(panned(this.get(), seconds, this.duration));
+  }
+
+  show(start: number, length: number) {
+    this.set(placed(start, Math.min(length, this.longest), this.duration));
   }
 
   showAll() {
@@ -33,6 +40,6 @@ export class Viewport extends Store<Span> {
   /** Turns the page if `t` is out of view. */
   reveal(t: number) {
     const span = this.get();
-    if (t < span.start || t > span.end) this.set(placed(t - lengthOf(span) / 5, lengthOf(span), this.duration));
+    if (t < span.start || t > span.end) this.show(t - lengthOf(span) / 5, lengthOf(span));
   }
 }

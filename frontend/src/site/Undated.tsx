@@ -1,0 +1,16 @@
+import { Anchor, Text } from "@mantine/core";
+import { Link } from "react-router";
+import { count } from "@/ui/words";
+
+/** What has no place on the clock. */
+export function Undated({ recordings }: { recordings: number }) {
+  if (!recordings) return null;
+  return (
+    <Text inherit>
+      {count(recordings, "recording is", "recordings are")} left out, since the start is not known.{" "}
+      <Anchor component={Link} to="/library" inherit underline="always">
+        Set it from the library.
+      </Anchor>
+    </Text>
+  );
+}
