@@ -9,6 +9,7 @@ import { Loaded } from "@/ui/states";
 import { useStorePart } from "@/ui/store";
 import { capitalised, count } from "@/ui/words";
 import { dayOf, secondsOf, spanInWords, timeOf } from "./clock";
+import type { Together } from "./paint";
 import type { Alert, useAlerts } from "./queries";
 import { useSite } from "./site";
 import classes from "./Site.module.css";
@@ -18,17 +19,22 @@ const SHOWN_AT_ONCE = 15;
 /** For how long around its alerts a cluster counts as the one that is playing. */
 const NEAR = 10;
 
-export const camerasOf = (alerts: Alert[]) => new Set(alerts.map(({ source }) => source)).size;
-
-export const spanOf = (alerts: Alert[]): Span => ({
+const extentOf = (alerts: Alert[]): Together => ({
+  sources: [...new Set(alerts.map(({ source }) => source))],
   start: secondsOf(alerts[0].started_at),
   end: secondsOf(alerts[alerts.length - 1].started_at),
 });
 
+/** None if the list is cut short, since marking only the latest would say that the others came alone. */
+export function togetherAmong({ clusters, count: total }: Schemas["SiteAlerts"]): Together[] {
+  if (clusters.flatMap(({ alerts }) => alerts).length < total) return [];
+  return clusters.map(({ alerts }) => extentOf(alerts)).filter(({ sources }) => sources.length > 1);
+}
+
 const Cluster = memo(function Cluster({ alerts }: { alerts: Alert[] }) {
   const { clock, nameOf } = useSite();
   const { playAlerts } = useJumps();
-  const { start, end } = spanOf(alerts);
+  const { start, end, sources } = extentOf(alerts);
   const isCurrent = useStorePart(clock, ({ t }) => start - NEAR <= t && t <= end + NEAR);
   return (
     <li className={classes.cluster} aria-current={isCurrent}>
@@ -39,9 +45,9 @@ const Cluster = memo(function Cluster({ alerts }: { alerts: Alert[] }) {
         <Text span size="xs" c="dimmed" flex={1}>
           {dayOf(start)}
         </Text>
-        {camerasOf(alerts) > 1 && (
+        {sources.length > 1 && (
           <Badge component="span" c="var(--mien-alert)" fw={600}>
-            {camerasOf(alerts)} cameras together
+            {sources.length} cameras together
           </Badge>
         )}
       </UnstyledButton>

@@ -9,7 +9,7 @@ import { tellFailure } from "@/ui/dialogs";
 import { useStore, useStorePart } from "@/ui/store";
 import { useCanvas } from "@/ui/useCanvas";
 import { Hint } from "./Hint";
-import { BAND_TOP, marksOf, middleOf, paintSite, rowHeightOf, RULER, xOf } from "./paint";
+import { BAND_TOP, marksOf, middleOf, paintSite, rowHeightOf, RULER, type Together, xOf } from "./paint";
 import { fetchAlerts, type Tile, useTiles } from "./queries";
 import { useSite } from "./site";
 import classes from "./Site.module.css";
@@ -54,7 +54,7 @@ function useLayers(width: number) {
   return { tiles: isComplete ? tiles : [...last.filter((tile) => !tiles.includes(tile)), ...tiles], isComplete, error };
 }
 
-export function Chart({ together }: { together: Span[] }) {
+export function Chart({ together }: { together: Together[] }) {
   const { ids, cameras, clock, viewport } = useSite();
   const { showMoment, playAlerts } = useJumps();
   const vocabulary = useVocabulary();

@@ -10,7 +10,7 @@ import { useSources } from "@/sources/queries";
 import type { Viewport } from "@/timeline/viewport";
 import { Page } from "@/ui/Page";
 import { Empty, Loaded } from "@/ui/states";
-import { AlertList, camerasOf, spanOf } from "./AlertList";
+import { AlertList, togetherAmong } from "./AlertList";
 import { Cameras } from "./Cameras";
 import { Chart } from "./Chart";
 import { iso } from "./clock";
@@ -45,9 +45,7 @@ function Workspace({ undated }: { undated: number }) {
   const { viewport, ids } = useSite();
   const span = useSettled(viewport);
   const alerts = useAlerts(span, ids);
-  const together = (alerts.data?.clusters ?? [])
-    .filter(({ alerts }) => camerasOf(alerts) > 1)
-    .map(({ alerts }) => spanOf(alerts));
+  const together = alerts.data ? togetherAmong(alerts.data) : [];
   const storyboard = withQuery("/storyboard", { from: iso(span.start), to: iso(span.end), sources: ids.join() });
   const zone = useSession().data?.time_zone.replaceAll("_", " ");
   const actions = (

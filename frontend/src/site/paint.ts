@@ -12,7 +12,12 @@ const BAND_GAP = 3;
 const VIDEO_LINE = 2;
 const MARK = 5.5;
 /** How much of the accent colour stands for a readable face, and for a readable group. */
-export const TINTS = { face: 0.11, group: 0.27 };
+export const TINTS = { face: 0.15, group: 0.32 };
+
+/** When several cameras raised alerts, and which. */
+export interface Together extends Span {
+  sources: number[];
+}
 
 export interface Painting extends Surface {
   span: Span;
@@ -21,8 +26,7 @@ export interface Painting extends Surface {
   sources: number[];
   rowHeight: number;
   scrollTop: number;
-  /** When several cameras raised alerts together. */
-  together: Span[];
+  together: Together[];
   vocabulary: Vocabulary;
 }
 
@@ -196,7 +200,8 @@ export function paintSite(painting: Painting) {
   context.globalAlpha = 0.2;
   for (const cluster of together) {
     const [left, right] = [cluster.start, cluster.end].map((t) => Math.round(xOf(t, span, width)));
-    for (const { top } of rows) context.fillRect(left - 2, top - BAND_GAP, right - left + 4, BAND_GAP + BAND_TOP);
+    for (const { source, top } of rows)
+      if (cluster.sources.includes(source)) context.fillRect(left - 8, top + 1, right - left + 16, BAND_TOP - 1);
   }
   context.globalAlpha = 1;
   for (const { source, top } of rows) paintMarks(painting, source, top);

@@ -43,6 +43,6 @@ def listed(sources: Sequence[int], start: float, end: float) -> dict[str, Any]:
     placed = between(sources, start, end)
     latest = list(placed.order_by("-at").values_list("flag", flat=True)[:MOST_LISTED])
     rows = Flag.objects.filter(pk__in=latest).defer("evidence")
-    flags = list(rows.annotate(at=F("placed__at"), source=F("placed__source")).order_by("at", "pk"))
+    flags: list[Any] = list(rows.annotate(at=F("placed__at"), source=F("placed__source")).order_by("at", "pk"))
     clusters = [flags[places.start : places.stop] for places in clustered([flag.at for flag in flags])]
     return {"count": placed.count(), "clusters": [{"alerts": alerts} for alerts in reversed(clusters)]}

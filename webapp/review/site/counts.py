@@ -26,7 +26,7 @@ def packed(counts: np.ndarray, compress: bool = True) -> bytes:
     return VERSION + (zlib.compress(content) if compress else content)
 
 
-def unpacked(stored: Sequence[bytes], compressed: bool = True) -> np.ndarray:
+def unpacked(stored: Sequence[bytes | memoryview], compressed: bool = True) -> np.ndarray:
     """The rows of all of them, one after another."""
     contents = (zlib.decompress(each[len(VERSION) :]) if compressed else each[len(VERSION) :] for each in stored)
     return np.frombuffer(b"".join(contents), HUNDREDTHS).reshape(-1, len(COLUMNS)) / 100

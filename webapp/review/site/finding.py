@@ -16,7 +16,8 @@ from webapp.review.site import alerts
 from webapp.review.site.models import HOUR, MINUTE, Rollup, Series
 
 TYPED = re.compile(
-    r"(?:(?P<day>.*?)(?:,? at |[ ,t]+))??(?P<hour>\d\d?)(?:[:.h]?(?P<minute>\d\d)(?:[:.](?P<second>\d\d))?)? ?(?P<half>[ap]m)?"
+    r"(?:(?P<day>.*?)(?:,? at |[ ,t]+))??"
+    r"(?P<hour>\d\d?)(?:[:.h]?(?P<minute>\d\d)(?:[:.](?P<second>\d\d))?)? ?(?P<half>[ap]m)?"
 )
 DAY_FORMS = ("%Y-%m-%d", "%Y/%m/%d", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y")
 DAYS_AGO = {"today": 0, "yesterday": 1}
