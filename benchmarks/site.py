@@ -1,0 +1,85 @@
+"""How quickly a week of 40 cameras opens on the site's timeline, and how smoothly it pans."""
+
+import statistics
+from datetime import timedelta
+from pathlib import Path
+
+import click
+from playwright.sync_api import BrowserContext, Page, sync_playwright
+
+from benchmarks.browser_hour import FRAME_MS, PAN, PAN_FRAMES, spread
+from tests.browser.chromium import HOW_TO_GET_ONE, find_chromium, launch, new_context
+from tests.browser.steps import region
+from tests.server import running_server
+from tests.site_seeding import FIRST_DAY, seed_site
+
+# Resolves, in milliseconds since the navigation began, in the frame after every row and the alerts have arrived.
+OPENED = """async () => {
+    const parts = ["[aria-label='Site timeline'] [aria-busy=false]", "[aria-label='Alerts in view'] li"];
+    while (!parts.every((part) => document.querySelector(part))) await new Promise(requestAnimationFrame);
+    await new Promise(requestAnimationFrame);
+    return performance.now();
+}"""
+SPANS = {
+    "a week": timedelta(days=7),
+    "a day": timedelta(days=1),
+    "an hour": timedelta(hours=1),
+    "a minute": timedelta(minutes=1),
+}
+
+
+def opened_in(context: BrowserContext) -> float:
+    with context.new_page() as page:
+        page.goto("/timeline", wait_until="commit")
+        return float(page.evaluate(OPENED))
+
+
+def pan(page: Page, length: timedelta) -> str:
+    """It moves on by one and a half times the view, which is centred on the first noon."""
+    start = FIRST_DAY + timedelta(hours=12) - length / 2
+    page.goto(f"/timeline?from={start:%FT%TZ}&to={start + length:%FT%TZ}")
+    chart = region(page, "Site timeline").locator("[aria-busy=false]")
+    chart.wait_for()
+    page.wait_for_timeout(1000)
+    gaps = chart.locator("canvas").evaluate(PAN, PAN_FRAMES)
+    dropped = sum(max(round(gap / FRAME_MS) - 1, 0) for gap in gaps)
+    return (
+        f"{dropped} dropped in {len(gaps)} frames, median {statistics.median(gaps):.1f} ms, longest {max(gaps):.0f} ms"
+    )
+
+
+@click.command(help=__doc__)
+@click.option("--cameras", default=40, show_default=True)
+@click.option("--days", default=7, show_default=True)
+@click.option("--minutes", default=5, show_default=True, help="The length of each file.")
+@click.option("--runs", default=5, show_default=True)
+@click.option("--screenshot", type=click.Path(path_type=Path), help="Save a picture of the opened page.")
+def main(cameras: int, days: int, minutes: int, runs: int, screenshot: Path | None) -> None:
+    with running_server() as server, sync_playwright() as playwright:
+        if not (path := find_chromium(playwright)):
+            raise click.ClickException(f"This {HOW_TO_GET_ONE}.")
+        cookies, stored = server.create_admin(), seed_site(server, cameras, days, minutes)
+        browser = launch(playwright, path)
+        print(f"{days} days of {cameras} cameras: {stored}; Chromium {browser.version}, 1440×900, {runs} runs")
+
+        first_visits = []
+        for _ in range(runs):
+            with new_context(browser, server.url, cookies) as context:
+                first_visits.append(opened_in(context))
+        print("opens with an empty cache:", spread(first_visits))
+
+        context = new_context(browser, server.url, cookies)
+        opened_in(context)
+        print("opens on a later visit:", spread([opened_in(context) for _ in range(runs)]))
+
+        page = context.new_page()
+        if screenshot:
+            page.goto("/timeline")
+            page.evaluate(OPENED)
+            page.screenshot(path=screenshot)
+        for name, length in SPANS.items():
+            print(f"pans over {name}:", pan(page, length))
+
+
+if __name__ == "__main__":
+    main()
