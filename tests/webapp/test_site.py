@@ -202,7 +202,7 @@ def test_trends_follow_verdicts_and_export_as_a_safe_spreadsheet(api):
         api.post(f"{API}/flags/{flag.pk}/verdict/", {"status": status})
     trends = get(api, "site/trends/", sources=recording.source_id)
     [row] = trends["rows"]
-    assert [period for period, cell in zip(trends["periods"], row["cells"], strict=True) if cell] == ["21:00"]
+    assert [period for period, cell in zip(trends["periods"], row["cells"], strict=True) if cell["alerts"]] == ["21:00"]
     [line] = csv.DictReader(io.StringIO(download(api, "site/trends.csv").decode("utf-8-sig")))
     assert (line["source_name"], line["period"]) == ("'=Gate", "2026-03-01T21:00:00+02:00")
     assert [line[name] for name in ("coverage_group", "alerts", "confirmed_share")] == ["1.0", "2", "0.5"]

@@ -2,7 +2,7 @@ import { VisuallyHidden } from "@mantine/core";
 import type { Schemas } from "@/api/types";
 import site from "@/site/Site.module.css";
 import { percent } from "@/ui/words";
-import { duration, type Figures, inWords, isBlind, type Measure } from "./measures";
+import { duration, type Figures, inWords, isBlind, isEmpty, type Measure } from "./measures";
 import classes from "./Trends.module.css";
 
 /** Deeper than this, the figure on it would be hard to read. */
@@ -11,8 +11,8 @@ const dayFormat = new Intl.DateTimeFormat(undefined, { day: "numeric", month: "s
 
 const headingOf = (period: string) => (period.includes("-") ? dayFormat.format(new Date(period)) : period.slice(0, 2));
 
-function Cell({ figures, measure, full }: { figures: Figures | null; measure: Measure; full: number }) {
-  if (!figures)
+function Cell({ figures, measure, full }: { figures: Figures; measure: Measure; full: number }) {
+  if (isEmpty(figures))
     return (
       <td className={classes.cell}>
         <VisuallyHidden>No footage</VisuallyHidden>
@@ -69,8 +69,8 @@ interface Props {
 }
 
 export function Heatmap({ trends: { periods, rows, site }, measure, nameOf }: Props) {
-  const fullAmong = (cells: (Figures | null)[]) =>
-    cells.reduce((most, cell) => Math.max(most, (cell && measure.of(cell)) ?? 0), measure.full);
+  const fullAmong = (cells: Figures[]) =>
+    cells.reduce((most, cell) => Math.max(most, measure.of(cell) ?? 0), measure.full);
   const full = fullAmong(rows.flatMap(({ cells }) => cells));
   return (
     <div className={classes.scroller} tabIndex={0} role="group" aria-label={`${measure.label} by source`}>

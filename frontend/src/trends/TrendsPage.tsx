@@ -15,7 +15,7 @@ import { Empty, Loaded } from "@/ui/states";
 import { useAddress } from "@/ui/useAddress";
 import { count, percent } from "@/ui/words";
 import { Heatmap } from "./Heatmap";
-import { duration, type Figures, MEASURES } from "./measures";
+import { duration, type Figures, isEmpty, MEASURES } from "./measures";
 
 const PERIODS = [
   { value: "hour_of_day", label: "By hour" },
@@ -106,7 +106,7 @@ export default function TrendsPage() {
       </Group>
       <Loaded query={trends}>
         {(trends) =>
-          trends.site.cells.some(Boolean) ? (
+          !isEmpty(trends.site.total) ? (
             <>
               <Totals total={trends.site.total} />
               <Paper component="section" aria-label="Trends by source" withBorder>

@@ -50,6 +50,8 @@ export const MEASURES: Record<string, Measure> = {
   },
 };
 
+export const isEmpty = ({ footage_seconds, alerts }: Figures) => !footage_seconds && !alerts;
+
 /** No alert could be raised, so a count of none would pass for calm. */
 export const isBlind = ({ coverage_group, alerts }: Figures) => !coverage_group && !alerts;
 

@@ -192,7 +192,7 @@ class TrendFiguresSerializer(serializers.Serializer):
 
 
 class TrendCellsSerializer(serializers.Serializer):
-    cells = serializers.ListField(child=TrendFiguresSerializer(allow_null=True), help_text="Null without footage.")
+    cells = TrendFiguresSerializer(many=True)
     total = TrendFiguresSerializer()
 
 

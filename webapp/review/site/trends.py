@@ -86,4 +86,4 @@ class Trends:
 
 
 def row_of(sums: np.ndarray) -> dict[str, Any]:
-    return {"cells": [figures(each) if each.any() else None for each in sums], "total": figures(sums.sum(axis=0))}
+    return {"cells": list(map(figures, sums)), "total": figures(sums.sum(axis=0))}
