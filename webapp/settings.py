@@ -49,11 +49,14 @@ INSTALLED_APPS = [
     "webapp.footage.idempotency",
     "webapp.analysis",
     "webapp.review",
+    "webapp.review.site",
     "webapp.cameras",
     "webapp.lab",
     "webapp.notifications",
 ]
-TASK_MODULES = [f"webapp.{name}.tasks" for name in ("footage", "analysis", "cameras", "lab", "notifications")]
+TASK_MODULES = [
+    f"webapp.{name}.tasks" for name in ("footage", "analysis", "review.site", "cameras", "lab", "notifications")
+]
 MIDDLEWARE = [
     "webapp.ops.server.pages.probes_by_any_name",
     "django.middleware.security.SecurityMiddleware",

@@ -20,8 +20,10 @@ PAGES = {
     "/library": "2 open alerts",
     "/recordings/{recording}?t=8&flag={flag}": "Why it was raised",
     "/recordings/{recording}?t=8&track=1": "Contributions",
+    "/timeline": "2 alerts",
+    "/trends": "2 still open",
     "/sources": "groups of 3",
-    "/sources/1": "gate.mp4 at 0:00",
+    "/sources/1": "gate.mp4 at",
     "/sign-in": "User name",
     "/admin/system": "Playback copies",
     "/nowhere": "no such page",
@@ -43,6 +45,7 @@ def faults_in_both_themes(page):
 @pytest.mark.parametrize("size", [DESKTOP, PHONE], ids=["desktop", "phone"])
 def test_no_page_has_a_serious_fault_or_is_too_wide(page, server, crowd, size):
     flag = server.get("flags/", alert=True, order="time")["results"][0]["id"]
+    server.api.patch(f"recordings/{crowd}/", json={"started_at": "2026-03-01T00:00:00"}).raise_for_status()
     page.set_viewport_size(size)
     faults = []
     for path, text in PAGES.items():

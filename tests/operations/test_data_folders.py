@@ -52,6 +52,9 @@ def test_it_opens_and_its_unfinished_work_goes_on(kept, form):
         path = f"recordings/{expected['recording']}/"
         assert hashlib.sha256(server.api.get(f"{path}original").content).hexdigest() == server.get(path)["sha256"]
         assert wait_for(lambda: server.get(path)["coverage"], "its coverage", 60)["group"] == 1
+        server.api.patch(path, json={"started_at": "2020-03-01T21:40:00"}).raise_for_status()
+        day = {"after": "2020-03-01", "before": "2020-03-01"}
+        wait_for(lambda: server.get("site/trends/", **day)["site"]["total"]["coverage_group"] == 1, "its trends", 60)
         assert server.get(path)["earlier_method"] == (kept.name == "0.1.0.tar.xz")
         waiting = server.wait(expected["waiting"])
         assert (waiting["status"], waiting["earlier_method"]) == ("done", False)

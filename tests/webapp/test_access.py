@@ -34,7 +34,9 @@ LEAST_ROLE = {
         GET recordings/{pk}/thumbnail.jpg, GET recordings/{pk}/frame.jpg, GET recordings/{pk}/export.json,
         GET recordings/{pk}/readings.csv, GET recordings/{pk}/flags.csv, GET recordings/{pk}/report.pdf,
         GET recordings/{pk}/storyboard.png, GET recordings/{pk}/original, GET flags/, GET flags/{pk}/,
-        GET flags/{pk}/before.jpg, GET flags/{pk}/after.jpg, GET flags/{pk}/clip.mp4, GET uploads/{pk}/
+        GET flags/{pk}/before.jpg, GET flags/{pk}/after.jpg, GET flags/{pk}/clip.mp4, GET uploads/{pk}/,
+        GET site/, GET site/timeline/, GET site/alerts/, GET site/recordings/, GET site/find/, GET site/cameras/,
+        GET site/trends/, GET site/trends.csv
     """,
     "reviewer": """
         POST analyze/, POST recordings/, POST recordings/bulk/, POST recordings/sequence/,

@@ -28,12 +28,14 @@ def test_replies_match_the_schema(api, recording, alert):
     schema = get(api, "schema/")
     ids = {"sources": recording.source_id, "recordings": recording.pk, "flags": alert.pk}
     query = {"track": 1, "t": 1, "outlines": True, "ids": recording.pk, "days": 30}
+    api.patch(f"{API}/recordings/{recording.pk}/", {"started_at": "2026-03-01T21:40Z"})
+    site = {"start": "2026-03-01T21:40Z", "end": "2026-03-01T21:41Z", "at": "2026-03-01T21:40Z", "step": 1, "time": "9"}
     for path, operations in schema["paths"].items():
         reply = operations.get("get", {}).get("responses", {}).get("200", {}).get("content", {}).get("application/json")
         subject = path.split("/")[3]
         # The lab, cameras, alerts and uploads need rows of their own, and their tests check their replies.
         if reply and "export" not in path and subject != "lab" and (subject in ids or "{" not in path):
-            found = api.get(path.format(id=ids.get(subject)), query)
+            found = api.get(path.format(id=ids.get(subject)), site if subject == "site" else query)
             assert found.status_code == 200, (path, found.json())
             jsonschema.validate(found.json(), as_json_schema({**reply["schema"], "components": schema["components"]}))
 

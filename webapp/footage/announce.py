@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from webapp.core.events.models import RECORDING_STREAM, SOURCE_STREAM, Stream, publish
+from webapp.footage import signals
 from webapp.footage.recordings.models import Chunk, Recording
 
 
@@ -29,6 +30,7 @@ def source_changed(source: int) -> None:
 
 def recording_changed(recording: Recording) -> None:
     to_all(recording, {"type": "recording", "id": recording.pk})
+    signals.recording_changed.send(Recording, recording=recording)
 
 
 def coverage_added(recording: Recording) -> None:

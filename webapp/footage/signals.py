@@ -4,6 +4,8 @@ from django.dispatch import Signal
 
 recording_added = Signal()  # recording
 recording_moved = Signal()  # recording, now in its new source
+recording_changed = Signal()  # recording, perhaps a stale copy; under the lock of its stream of events
+enforcing_retention = Signal()  # claim, source (its id), days; outside any transaction
 deleting_recording = Signal()  # recording, whose rows are still there
 camera_fell_silent = Signal()  # source, since, cause
 camera_came_back = Signal()  # source

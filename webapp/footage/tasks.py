@@ -2,7 +2,7 @@ from webapp.core.jobs.claims import Claim
 from webapp.core.jobs.declaring import task
 from webapp.core.jobs.models import Job, Lane
 from webapp.core.jobs.queueing import enqueue
-from webapp.footage import retention
+from webapp.footage import retention, signals
 from webapp.footage.privacy.models import Erasure, Policy
 
 SUBJECT = "retention"
@@ -13,6 +13,7 @@ def enforce_retention(claim: Claim) -> None:
     for source, days in Policy.objects.exclude(retention_days=None).values_list("source", "retention_days"):
         for recording in claim.through(retention.due(source, days).order_by("pk")):
             retention.delete_if_due(recording)
+        signals.enforcing_retention.send(Policy, claim=claim, source=source, days=days)
     for erasure in claim.through(Erasure.objects.all()):
         erasure.carry_out()
 

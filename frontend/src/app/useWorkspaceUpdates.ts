@@ -4,6 +4,7 @@ import { useSocket } from "@/api/socket";
 import type { Message } from "@/api/types";
 import { rememberFlag } from "@/flags/queries";
 import { rememberRecording } from "@/library/queries";
+import { refreshSite } from "@/site/updates";
 import { retryPictures } from "@/ui/Picture";
 
 const refreshAll = (...names: string[]) => names.forEach((name) => void refresh([name]));
@@ -34,6 +35,7 @@ export function useWorkspaceUpdates() {
   const alarm = useAlarm();
   return useSocket("/socket/", (message) => {
     apply(message);
+    if (message.type !== "lab") refreshSite();
     void alarm(message);
   });
 }

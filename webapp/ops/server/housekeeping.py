@@ -69,11 +69,13 @@ def tidy() -> None:
     from webapp.footage.tasks import schedule_retention
     from webapp.footage.uploads import receiving
     from webapp.ops.system import machines
+    from webapp.review.site.tasks import count_missing
     from webapp.review.updates import feeds
 
     with taking_turns("tidy"):
         schedule_retention()
         scheduling.measure_missing_coverage()
+        count_missing()
         feeds.prune()
         receiving.discard_abandoned()
         orphans.remove()
