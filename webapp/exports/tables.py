@@ -10,9 +10,8 @@ from emotions.spreadsheets import cell, heading, lines
 from webapp.analysis import chunks
 from webapp.analysis.models import Flag
 from webapp.core.api.spreadsheets import clock
-from webapp.exports import contents
 from webapp.footage.recordings.models import Recording
-from webapp.review import comments, corrections, verdicts
+from webapp.review import comments, corrections, verdicts, wording
 from webapp.review.serializers import with_reviews
 
 FLAG_COLUMNS = (
@@ -55,8 +54,8 @@ def flag_row(flag: Flag, site: str) -> dict[str, Any]:
         "judged by": verdict.by if verdict else "",
         "judged at": clock(verdict.at) if verdict else "",
         "link": f"{site}/recordings/{recording.pk}?t={flag.start:g}&flag={flag.pk}",
-        "comments": "\n".join(f"{contents.heading_of(c)}: {c.text}" for c in comments.comments_on(flag)),
-        "history": "\n".join(map(contents.in_words, verdicts.history_of(flag))),
+        "comments": "\n".join(f"{wording.heading_of(c)}: {c.text}" for c in comments.comments_on(flag)),
+        "history": "\n".join(map(wording.in_words, verdicts.history_of(flag))),
     }
 
 

@@ -12,11 +12,10 @@ from webapp.core.api.downloads import attachment, binary, stored_file, streamed
 from webapp.core.api.errors import conflict
 from webapp.core.api.fields import query
 from webapp.core.api.spreadsheets import CSV
-from webapp.exports import clips, documents, reports, sheets, tables
+from webapp.exports import documents, reports, sheets, tables
 from webapp.footage.recordings.lookups import recording_for
 from webapp.footage.recordings.models import Recording, Status
 from webapp.review.results.serializers import AnonymousQuery
-from webapp.review.views import flag_for
 
 
 def finished_recording(request: Request, pk: int) -> Recording:
@@ -100,14 +99,3 @@ class OriginalView(AuditedView):
         if others:
             raise conflict("A sequence has no single original file.")
         return stored_file(request, original.stored_as, "application/octet-stream", attachment(original.name))
-
-
-class ClipView(AuditedView):
-    audited = exporting("clip.mp4", has_anonymous_view=True)
-
-    @extend_schema(parameters=[AnonymousQuery], responses=binary("video/mp4"))
-    def get(self, request: Request, pk: int) -> HttpResponseBase:
-        """A short, silent clip of a flag, with boxes and labels."""
-        flag = flag_for(request, pk)
-        clip = clips.clip(flag, **query(request, AnonymousQuery))
-        return HttpResponse(clip, "video/mp4", headers=attachment(named_after(flag.recording, f" flag {flag.pk}.mp4")))

@@ -1,6 +1,8 @@
 import { Button, Menu } from "@mantine/core";
-import { Download, FileBraces, FileImage, FileSpreadsheet, FileText, Film } from "lucide-react";
+import { Download, FileBraces, FileImage, FileSpreadsheet, FileText, Film, ScanFace } from "lucide-react";
 import type { Recording } from "@/api/types";
+import { plainClip } from "@/clips/ClipEditor";
+import { exportClip } from "@/clips/dialogs";
 import { useAnonymous, useDownload } from "@/ui/anonymous";
 
 const EXPORTS = [
@@ -11,9 +13,16 @@ const EXPORTS = [
   { file: "export.json", label: "Readings and flags (JSON)", icon: FileBraces },
 ];
 
-export function ExportMenu({ recording: { id, status, kind } }: { recording: Recording }) {
+const CLIP_SECONDS = 30;
+
+export function ExportMenu({ recording: { id, status, kind, duration } }: { recording: Recording }) {
   const anonymous = useAnonymous();
   const download = useDownload();
+  function clipFromHere() {
+    // The address holds the playhead's time.
+    const start = Math.min(Number(new URLSearchParams(location.search).get("t")) || 0, duration);
+    return plainClip(start, Math.min(start + CLIP_SECONDS, duration));
+  }
   return (
     <Menu>
       <Menu.Target>
@@ -31,6 +40,11 @@ export function ExportMenu({ recording: { id, status, kind } }: { recording: Rec
           ))
         ) : (
           <Menu.Label>Results export once the analysis is done</Menu.Label>
+        )}
+        {kind && (
+          <Menu.Item leftSection={<ScanFace />} onClick={() => exportClip(id, clipFromHere)}>
+            Redacted clip of any span…
+          </Menu.Item>
         )}
         {!anonymous && kind !== "sequence" && (
           <Menu.Item {...download(`/recordings/${id}/original`)} leftSection={<Film />}>

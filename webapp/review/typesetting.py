@@ -1,20 +1,29 @@
-"""Text and pictures on a page, for the report and the sheet. Lengths are in millimetres."""
+"""Text and pictures on a page, for reports and sheets. Lengths are in millimetres."""
 
 import io
-from importlib.metadata import distribution
-from pathlib import Path
+from collections.abc import Iterable
+from dataclasses import dataclass
 
 from fpdf import FPDF
+from PIL.Image import Image
 
-from webapp.exports import contents
+from webapp.analysis.models import Flag
 from webapp.footage import thumbnails
-from webapp.footage.recordings.models import Recording
+from webapp.review import comments, evidence, verdicts, wording
+from webapp.review.fonts import DEJAVU, UNIFONT
+from webapp.review.models import Comment
 
 GAP, LINE, LABEL_WIDTH = 6, 4.6, 24
 INK, FAINT = (28, 32, 38), (96, 104, 116)
-# DejaVu Sans, which matplotlib ships, covers the scripts of Europe and the Middle East. Unifont covers the others.
-DEJAVU = Path(str(distribution("matplotlib").locate_file("matplotlib/mpl-data/fonts/ttf")))
-UNIFONT = Path(__file__).with_name("fonts") / "unifont.ttf"
+A4, MARGIN = (210, 297), 16
+
+
+@dataclass(frozen=True)
+class Panel:
+    picture: Image
+    time: str
+    caption: str
+    remarks: str  # what people made of it
 
 
 class Pages(FPDF):
@@ -46,10 +55,14 @@ class Pages(FPDF):
         if self.will_page_break(height):
             self.add_page()
 
-    def heading(self, recording: Recording, anonymous: bool) -> None:
-        self.say(recording.name, size=16, bold=True)
+    def heading(self, title: str, facts: dict[str, str]) -> None:
+        self.say(title, size=16, bold=True)
         self.ln(3)
-        for name, value in contents.facts(recording, anonymous).items():
+        self.facts(facts)
+
+    def facts(self, facts: dict[str, str]) -> None:
+        for name, value in facts.items():
+            self.keep_together(LINE)
             self.pen_for(name, faint=True)
             self.cell(LABEL_WIDTH, LINE, name)
             self.say(value)
@@ -58,12 +71,13 @@ class Pages(FPDF):
     def panel_width(self, columns: int) -> float:
         return (self.epw + GAP) / columns - GAP
 
-    def storyboard(self, panels: list[contents.Panel], columns: int) -> None:
+    def storyboard(self, panels: list[Panel], columns: int) -> None:
         for first in range(0, len(panels), columns):
             self._row_of(panels[first : first + columns], self.panel_width(columns))
 
-    def _row_of(self, panels: list[contents.Panel], width: float) -> None:
-        height = width * panels[0].picture.height / max(panels[0].picture.size)
+    def _row_of(self, panels: list[Panel], width: float) -> None:
+        heights = [width * panel.picture.height / max(panel.picture.size) for panel in panels]
+        height = max(heights)
         texts = ["\n".join([panel.time, panel.caption, panel.remarks]) for panel in panels]
         self.pen_for("".join(texts))
         lines = max(len(self.multi_cell(width, LINE, text, dry_run=True, output="LINES")) for text in texts)  # type: ignore[arg-type]
@@ -71,10 +85,44 @@ class Pages(FPDF):
         top = bottom = self.y
         for column, panel in enumerate(panels):
             left = self.l_margin + column * (width + GAP)
-            self.image(io.BytesIO(thumbnails.jpeg(panel.picture)), left, top, h=height)
+            self.image(io.BytesIO(thumbnails.jpeg(panel.picture)), left, top, h=heights[column])
             self.set_xy(left, top + height + 1)
             self.say(panel.time, width, faint=True)
             self.say(panel.caption, width)
             self.say(panel.remarks, width, faint=True)
             bottom = max(bottom, self.y)
         self.set_xy(self.l_margin, bottom + 4)
+
+
+class Report(Pages):
+    def __init__(self, title: str, facts: dict[str, str]) -> None:
+        super().__init__(A4, MARGIN)
+        self.set_title(title)
+        self.heading(title, facts)
+
+    def footer(self) -> None:
+        self.set_y(-MARGIN)
+        self.pen_for(wording.CAUTION, 7, faint=True)
+        self.cell(self.epw - 10, LINE, wording.CAUTION)
+        self.cell(10, LINE, str(self.page_no()), align="R")
+
+    def section(self, title: str, first_height: float) -> None:
+        self.ln(GAP)
+        self.keep_together(first_height + 2 * GAP)
+        self.say(title, size=12, bold=True)
+        self.ln(2)
+
+    def review_of(self, flag: Flag) -> None:
+        self.say(evidence.in_words(flag))
+        in_force = verdicts.in_force(flag)
+        self.say(wording.in_words(in_force) if in_force else "Not yet judged")
+        for verdict in verdicts.history_of(flag):
+            if verdict != in_force:
+                self.say(f"No longer in force: {wording.in_words(verdict)}", faint=True)
+        self.thread(comments.comments_on(flag))
+
+    def thread(self, written: Iterable[Comment]) -> None:
+        for comment in written:
+            self.ln(1)
+            self.say(wording.heading_of(comment), faint=True)
+            self.say(comment.text)

@@ -1,0 +1,1 @@
+"""Redacted clips and pictures of stored footage, and the making of files in the background."""
