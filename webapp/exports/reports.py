@@ -6,6 +6,7 @@ from webapp.analysis.replaying import coverage_of
 from webapp.exports import contents
 from webapp.footage.recordings.models import Recording
 from webapp.review import wording
+from webapp.review.marks.spans import marks_on, span_in
 from webapp.review.serializers import with_reviews
 from webapp.review.typesetting import LINE, Report
 
@@ -36,6 +37,13 @@ def report(recording: Recording, anonymous: bool) -> bytes:
         pdf.section("Reviewed notes on one person", LINE)
         for flag in judged_notes:
             pdf.flag(flag)
+
+    if marks := sorted(marks_on(recording), key=lambda mark: span_in(mark, recording)):
+        pdf.section("Marked by people", 2 * LINE)
+        for mark in marks:
+            pdf.say(mark.sentence, bold=True)
+            pdf.say(" to ".join(wording.time_in(recording, t) for t in span_in(mark, recording)), faint=True)
+            pdf.ln(3)
 
     pdf.section("Storyboard", pdf.panel_width(COLUMNS))
     pdf.storyboard(contents.panels(recording, PICTURE_PIXELS, anonymous), COLUMNS)

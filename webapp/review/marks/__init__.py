@@ -1,0 +1,1 @@
+"""Moments that people marked, whatever Mien made of them."""
