@@ -1,0 +1,37 @@
+import { Checkbox, Text } from "@mantine/core";
+import { useState } from "react";
+import { API, api, dataOf, withQuery } from "@/api/client";
+import { Preparing } from "@/clips/Preparing";
+import { useAnonymous } from "@/ui/anonymous";
+import { Form } from "@/ui/Form";
+
+export function PackageForm({ id }: { id: number }) {
+  const anonymous = useAnonymous();
+  const [originals, setOriginals] = useState(false);
+  const [started, setStarted] = useState(false);
+  const query = { anonymous, originals: originals && !anonymous };
+  if (started) {
+    return (
+      <Preparing
+        href={withQuery(`${API}/incidents/${id}/export.zip`, query)}
+        ask={() => dataOf(api.GET("/api/v1/incidents/{id}/package/", { params: { path: { id }, query } }))}
+      />
+    );
+  }
+  return (
+    <Form action="Make the package" onSubmit={() => setStarted(true)}>
+      <Text size="sm">
+        One ZIP with a report, {anonymous ? "clips of line drawings" : "the redacted clips"} and their checksums. Once
+        it is exported, only an administrator can delete the incident or take footage out.
+      </Text>
+      {!anonymous && (
+        <Checkbox
+          label="Add the original files"
+          description="They show everybody, with any sound. The audit log says that they went out."
+          checked={originals}
+          onChange={({ target }) => setOriginals(target.checked)}
+        />
+      )}
+    </Form>
+  );
+}
