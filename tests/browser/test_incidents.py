@@ -69,7 +69,7 @@ def test_a_reviewer_chooses_who_is_clear_on_a_preview(page, server, crowd):
     for face, count in (("Face 1", 2), ("Face 5", 3), ("Face 6", 4)):
         page.get_by_role("dialog").get_by_role("button", name=face, exact=True).click()
         expect(chosen).to_have_count(count)
-    page.get_by_role("button", name="Clear a region").click()
+    page.get_by_role("button", name="Keep a region clear").click()
     drag_on_board(page)
     page.get_by_label("From, in seconds").fill("3")
     page.get_by_label("To, in seconds").fill("18")

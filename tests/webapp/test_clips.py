@@ -36,8 +36,6 @@ def test_labels_are_off_unless_asked_for_and_only_on_those_who_are_clear(api, al
         frames = frames_of(download(api, f"flags/{alert.pk}/clip.mp4", **options))
         return [any(has_label(rgb[90:], name) for rgb in frames) for name in ("fear", "neutral")]
 
-    alert.start, alert.end = 9.5, 9.6  # so that its one frame is the one at 6.67 s, and the next
-    alert.save()
     assert labels() == [False, False]
     assert labels(labels=True)[0]
     assert labels(labels=True, redacted=False) == [True, True]

@@ -110,7 +110,7 @@ export function ClipEditor({ recording, clip, onChange }: Props) {
           leftSection={<SquareDashed />}
           onClick={() => setDrawing(!drawing)}
         >
-          Clear a region
+          Keep a region clear
         </Button>
         {regions.length > 0 && (
           <Button size="xs" variant="default" onClick={() => onChange({ ...clip, regions: [] })}>
