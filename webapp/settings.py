@@ -49,11 +49,17 @@ INSTALLED_APPS = [
     "webapp.footage.idempotency",
     "webapp.analysis",
     "webapp.review",
+    "webapp.review.marks",
     "webapp.cameras",
+    "webapp.exports",
+    "webapp.incidents",
     "webapp.lab",
     "webapp.notifications",
 ]
-TASK_MODULES = [f"webapp.{name}.tasks" for name in ("footage", "analysis", "cameras", "lab", "notifications")]
+TASK_MODULES = [
+    f"webapp.{name}.tasks"
+    for name in ("footage", "analysis", "cameras", "exports", "incidents", "lab", "notifications")
+]
 MIDDLEWARE = [
     "webapp.ops.server.pages.probes_by_any_name",
     "django.middleware.security.SecurityMiddleware",
@@ -146,6 +152,7 @@ SPECTACULAR_SETTINGS = {
         "Playback": "webapp.footage.recordings.models.Playback",
         "CameraState": "webapp.cameras.models.CameraState",
         "CoverageLevel": "webapp.analysis.serializers.LEVELS",
+        "IncidentState": "webapp.incidents.models.State",
         "FlagKind": "webapp.analysis.models.FlagKind",
         "FlagStatus": "webapp.analysis.models.FlagStatus",
         "AuditAction": "webapp.accounts.models.Action",

@@ -36,6 +36,8 @@ def running(browser):
 def server(running):
     """The server, with no recordings and one source as it is at the start."""
     yield running
+    for incident in running.get("incidents/")["results"]:
+        running.api.delete(f"incidents/{incident['id']}/").raise_for_status()
     if ids := [recording["id"] for recording in running.get("recordings/", limit=500)["results"]]:
         running.api.post("recordings/bulk/", json={"action": "delete", "ids": ids}).raise_for_status()
     first, *others = running.get("sources/")["results"]

@@ -20,6 +20,8 @@ PAGES = {
     "/library": "2 open alerts",
     "/recordings/{recording}?t=8&flag={flag}": "Why it was raised",
     "/recordings/{recording}?t=8&track=1": "Contributions",
+    "/incidents": "At the gate",
+    "/incidents/{incident}": "Close in time",
     "/sources": "groups of 3",
     "/sources/1": "gate.mp4 at 0:00",
     "/sign-in": "User name",
@@ -43,10 +45,12 @@ def faults_in_both_themes(page):
 @pytest.mark.parametrize("size", [DESKTOP, PHONE], ids=["desktop", "phone"])
 def test_no_page_has_a_serious_fault_or_is_too_wide(page, server, crowd, size):
     flag = server.get("flags/", alert=True, order="time")["results"][0]["id"]
+    incident = server.api.post("incidents/", json={"name": "At the gate", "flags": [flag]}).json()["id"]
+    server.api.post("marks/", json={"recording": crowd, "start": 7, "end": 9, "box": [9, 9, 90, 90]}).raise_for_status()
     page.set_viewport_size(size)
     faults = []
     for path, text in PAGES.items():
-        page.goto(path.format(recording=crowd, flag=flag))
+        page.goto(path.format(recording=crowd, flag=flag, incident=incident))
         expect(page.get_by_text(text).first).to_be_visible()
         faults += faults_in_both_themes(page)
         assert page.evaluate("document.documentElement.scrollWidth") <= size["width"], path

@@ -35,7 +35,9 @@ def page_holds_footage(page):
     return holds_footage(Image.open(io.BytesIO(page.screenshot())))
 
 
-def test_no_page_shows_or_fetches_a_pixel_of_the_footage(page, crowd):
+def test_no_page_shows_or_fetches_a_pixel_of_the_footage(page, server, crowd):
+    flag = server.get("flags/", alert=True)["results"][0]["id"]
+    incident = server.api.post("incidents/", json={"name": "At the gate", "flags": [flag]}).json()["id"]
     open_recording(page, crowd, "?t=8&track=1")
     assert page_holds_footage(page)
     page.get_by_role("switch", name="Anonymous").check()
@@ -48,7 +50,7 @@ def test_no_page_shows_or_fetches_a_pixel_of_the_footage(page, crowd):
     timeline(page).hover(position=on_timeline(page, 0.4, CROWD_Y))
     expect_loaded(page.get_by_alt_text("The frame"))
     assert not page_holds_footage(page)
-    for path in ("/", "/library", "/sources", "/sources/1"):
+    for path in ("/", "/library", "/sources", "/sources/1", f"/incidents/{incident}"):
         page.goto(path)
         assert not page_holds_footage(page), path
 

@@ -34,7 +34,11 @@ LEAST_ROLE = {
         GET recordings/{pk}/thumbnail.jpg, GET recordings/{pk}/frame.jpg, GET recordings/{pk}/export.json,
         GET recordings/{pk}/readings.csv, GET recordings/{pk}/flags.csv, GET recordings/{pk}/report.pdf,
         GET recordings/{pk}/storyboard.png, GET recordings/{pk}/original, GET flags/, GET flags/{pk}/,
-        GET flags/{pk}/before.jpg, GET flags/{pk}/after.jpg, GET flags/{pk}/clip.mp4, GET uploads/{pk}/
+        GET flags/{pk}/before.jpg, GET flags/{pk}/after.jpg, GET flags/{pk}/clip.mp4, GET uploads/{pk}/,
+        GET flags/{pk}/clip/, POST recordings/{pk}/clip-preview/, POST recordings/{pk}/clips/, GET clips/{pk}/,
+        GET clips/{pk}/clip.mp4, GET marks/, GET marks/{pk}/, GET incidents/, GET incidents/{pk}/,
+        GET incidents/{pk}/suggestions/, GET incidents/{pk}/parts/{part}/clip/, GET incidents/{pk}/package/,
+        GET incidents/{pk}/parts/{part}/frame.jpg, GET incidents/{pk}/export.zip
     """,
     "reviewer": """
         POST analyze/, POST recordings/, POST recordings/bulk/, POST recordings/sequence/,
@@ -44,6 +48,9 @@ LEAST_ROLE = {
         POST recordings/{pk}/storyboard/, POST recordings/{pk}/storyboard/reset/,
         PATCH recordings/{pk}/storyboard/{scene}/, DELETE recordings/{pk}/storyboard/{scene}/,
         POST flags/{pk}/comments/,
+        POST marks/, DELETE marks/{pk}/, POST incidents/, PATCH incidents/{pk}/, DELETE incidents/{pk}/,
+        POST incidents/{pk}/comments/, POST incidents/{pk}/parts/, DELETE incidents/{pk}/parts/{part}/,
+        PUT incidents/{pk}/parts/{part}/clip/,
         POST flags/{pk}/verdict/, DELETE flags/{pk}/verdict/, POST uploads/, PATCH uploads/{pk}/, DELETE uploads/{pk}/
     """,
     "analyst": """
@@ -100,7 +107,7 @@ def call(client, route, ids):
     """Returns the status, and undoes what the call did. Rows that `ids` does not name are missing."""
     method, path = route.split()
     kind = path.removeprefix("lab/").split("/")[0]
-    path = path.format(**{"scene": 0, "correction": 0, "name": "none", **ids}, pk=ids.get(kind, 10**6))
+    path = path.format(**{"scene": 0, "part": 0, "correction": 0, "name": "none", **ids}, pk=ids.get(kind, 10**6))
     with transaction.atomic():
         response = client.generic(
             method,
@@ -144,12 +151,17 @@ def test_another_sources_rights_find_nothing(api, client_of, recording, alert):
     laid_out = made(api, "maps/", scope)["id"]
     model = post(api, f"maps/{laid_out}/model/", {"name": "Gate", "lines": suggested_lines(api, laid_out, 1)}, 201)
     assign(api, model)
+    incident = api.post(f"{API}/incidents/", {"name": "Gate", "flags": [alert.pk]}).json()
+    span = {"recording": recording.pk, "start": 1, "end": 2}
     ids = {
         **{"sources": source.pk, "cameras": source.pk, "recordings": recording.pk, "flags": alert.pk},
         **{"examples": example.pk, "tasks": laid_out, "maps": laid_out, "models": model["id"]},
         "comparisons": made(api, "comparisons/", {**scope, "methods": [{"method": "kriging"}]})["id"],
         "trials": made(api, "trials/", {"model": model["id"], "recording": recording.pk})["id"],
         "uploads": begin_upload(insider, 10, filename="gate.mp4").split("/")[-2],
+        **{"incidents": incident["id"], "part": incident["parts"][0]["id"]},
+        "marks": api.post(f"{API}/marks/", span).json()["id"],
+        "clips": api.post(f"{API}/recordings/{recording.pk}/clips/", span).json()["id"],
         "scene": recording.scenes.first().pk,
         "correction": corrections.correct(recording, "tests", 1, 0, "joy").pk,
     }
@@ -157,7 +169,7 @@ def test_another_sources_rights_find_nothing(api, client_of, recording, alert):
 
     assert statuses(outsider, on_one_thing, **ids) == dict.fromkeys(on_one_thing, 404)
     assert [route for route, status in statuses(insider, on_one_thing, **ids).items() if status == 404] == []
-    for path in ("recordings/", "flags/", "lab/examples/", "lab/tasks/", "lab/models/"):
+    for path in ("recordings/", "flags/", "marks/", "incidents/", "lab/examples/", "lab/tasks/", "lab/models/"):
         assert listed(insider, path) and not listed(outsider, path), path
     assert [source["id"] for source in listed(outsider, "sources/")] == [other.pk]
     chosen = {"action": "delete", "ids": [recording.pk]}

@@ -135,7 +135,7 @@ def test_deleting_says_first_what_goes_and_leaves_no_row_or_file(api, run_jobs, 
 
     assert api.post(f"{API}/recordings/deletion-preview/", {"ids": [recording.pk]}).json() == {
         **{"recordings": 1, "held": 0, "size": recording.size, "verdicts": 1, "confirmed": 1, "corrections": 1},
-        **{"examples": 12, "retired_models": ["Kriging v1"]},
+        **{"marks": 0, "examples": 12, "retired_models": ["Kriging v1"]},
     }
     with committing():
         api.delete(f"{API}/recordings/{recording.pk}/")

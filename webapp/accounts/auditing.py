@@ -18,7 +18,7 @@ from webapp.accounts.audit import Subject, Visit
 from webapp.accounts.models import Action, Entry, User
 
 # Text may hold a password or a token, so only these fields' text is stored. Others appear by name.
-PLAIN_FIELDS = ("role", "status", "expression", "expires_at", "started_at", "reason", "purpose")
+PLAIN_FIELDS = ("role", "status", "state", "expression", "expires_at", "started_at", "reason", "purpose")
 FIELD_NAME = re.compile(r"[a-z_]{1,30}")
 
 log = logging.getLogger(__name__)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from django.core.files.storage import default_storage
 from django.db import transaction
+from django.db.models import Exists, Model, OuterRef, Q
 from django.utils import timezone
 
 from webapp.accounts import audit
@@ -18,6 +19,9 @@ from webapp.footage.privacy.models import Hold, erase
 from webapp.footage.recordings import orphans
 from webapp.footage.recordings.models import Original, Recording
 from webapp.footage.sources.models import Source
+
+# Higher floors add to these: nobody can delete a recording while it has a row of the model. The sentence says why.
+keepers: dict[type[Model], str] = {Hold: "This recording is on hold; an administrator must lift the hold first."}
 
 
 @dataclass(frozen=True)
@@ -89,10 +93,21 @@ def lock(recording: Recording) -> bool:
     return Recording.objects.select_for_update().filter(pk=recording.pk).exists()
 
 
+def unkept() -> Q:
+    """The condition on recordings that can be deleted."""
+    return Q(*(~Exists(model._default_manager.filter(recording=OuterRef("pk"))) for model in keepers))
+
+
+def why_kept(recording: Recording) -> str:
+    return " ".join(
+        why for model, why in keepers.items() if model._default_manager.filter(recording=recording).exists()
+    )
+
+
 @transaction.atomic
 def delete(recording: Recording, reason: str = "") -> bool:
-    """Remove a recording with every row and file made from it. False if it is on hold."""
-    if not lock(recording) or Hold.objects.filter(recording=recording).exists():
+    """Remove a recording with every row and file made from it. False if something keeps it."""
+    if not lock(recording) or why_kept(recording):
         return False
     signals.deleting_recording.send(Recording, recording=recording)
     announce.recording_deleted(recording)

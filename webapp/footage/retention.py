@@ -14,10 +14,10 @@ exemptions: dict[type[Model], Q] = {}
 
 
 def expiring() -> QuerySet[Recording]:
-    """The recordings that neither a hold nor an exemption keeps."""
+    """The recordings that neither a keeper nor an exemption keeps."""
     exempting = (model._default_manager.filter(condition) for model, condition in exemptions.items())
     return Recording.objects.filter(
-        *(~Exists(rows.filter(recording=OuterRef("pk"))) for rows in exempting), hold__isnull=True
+        *(~Exists(rows.filter(recording=OuterRef("pk"))) for rows in exempting), library.unkept()
     )
 
 

@@ -1,4 +1,4 @@
-import { Cctv, FlaskConical, Inbox, Library, type LucideIcon, MonitorPlay, Settings } from "lucide-react";
+import { Cctv, FlaskConical, FolderOpen, Inbox, Library, type LucideIcon, MonitorPlay, Settings } from "lucide-react";
 import type { Role } from "@/api/types";
 
 export interface Destination {
@@ -16,6 +16,7 @@ export const DESTINATIONS: Destination[] = [
   { to: "/", label: "Queue", icon: Inbox, role: "viewer" },
   { to: "/library", label: "Library", icon: Library, role: "viewer", covers: "/recordings" },
   { to: "/live", label: "Live", icon: MonitorPlay, role: "viewer" },
+  { to: "/incidents", label: "Incidents", icon: FolderOpen, role: "viewer" },
   { to: "/lab", label: "Lab", icon: FlaskConical, role: "analyst" },
   { to: "/sources", label: "Sources", icon: Cctv, role: "viewer" },
   { to: "/admin", label: "Admin", icon: Settings, role: "admin" },

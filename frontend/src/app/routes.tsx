@@ -21,6 +21,8 @@ const PAGES = [
   { path: "/", Component: QueuePage },
   { path: "/library", Component: LibraryPage },
   { path: "/recordings/:id", Component: RecordingPage, loader: prefetchRecording },
+  page("/incidents", () => import("@/incidents/IncidentsPage")),
+  page("/incidents/:id", () => import("@/incidents/IncidentPage")),
   page("/live", () => import("@/live/LivePage")),
   page("/lab/:tab?", () => import("@/lab/LabPage")),
   page("/sources", () => import("@/sources/SourcesPage")),

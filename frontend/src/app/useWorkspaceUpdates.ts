@@ -12,20 +12,21 @@ function apply(message: Message) {
   switch (message.type) {
     case "ready":
       retryPictures();
-      return refreshAll("session", "recordings", "recording", "flags", "flag", "sources");
+      return refreshAll("session", "recordings", "recording", "flags", "flag", "sources", "marks", "incidents");
     case "recording":
       return rememberRecording(message.recording);
     case "recording.deleted":
       void queryClient.resetQueries({ queryKey: ["recording", message.id] });
       return refreshAll("recordings", "flags", "sources");
     case "flag":
+      refreshAll("incidents");
       return rememberFlag(message.flag);
     case "flags":
       return refreshAll("recordings", "flags", "flag", "sources");
     case "lab":
       return void refresh(["lab", "tasks"]);
     case "source":
-      return refreshAll("recordings", "flags", "sources");
+      return refreshAll("recordings", "flags", "sources", "marks", "incidents", "keeping");
   }
 }
 

@@ -6,11 +6,12 @@ import { count, fileSize } from "@/ui/words";
 export type Deletion = Schemas["Deletion"];
 
 function Losses({ deletion }: { deletion: Deletion }) {
-  const { size, verdicts, confirmed, corrections, examples, retired_models, held } = deletion;
+  const { size, verdicts, confirmed, corrections, marks, examples, retired_models, held } = deletion;
   const losses = [
     `${fileSize(size)} of footage, with every copy, picture and result`,
     verdicts > 0 && `${count(verdicts, "verdict")}${confirmed ? `, ${confirmed} of them “confirmed”` : ""}`,
     corrections > 0 && count(corrections, "correction"),
+    marks > 0 && count(marks, "mark"),
     examples > 0 && `${count(examples, "example")} in the lab`,
     ...retired_models.map(
       (name) =>
@@ -26,7 +27,7 @@ function Losses({ deletion }: { deletion: Deletion }) {
         ))}
       </List>
       {held > 0 && (
-        <Text size="sm">{count(held, "recording is on hold and stays", "recordings are on hold and stay")}.</Text>
+        <Text size="sm">{count(held, "recording stays", "recordings stay")}, being in an incident or on hold.</Text>
       )}
     </Stack>
   );

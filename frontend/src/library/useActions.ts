@@ -17,7 +17,7 @@ export function useActions(recordings: Recording[], onDeleted?: () => void): Act
 
   function tellHeld(held: number) {
     const which = one ? "This recording is" : count(held, "recording is", "recordings are");
-    tellFailure(new Error(`${which} on hold, and cannot be deleted.`));
+    tellFailure(new Error(`${which} in an incident or on hold, and cannot be deleted.`));
   }
   // A hold may have come since the question was asked.
   const report = (held: number[]) => (held.length ? tellHeld(held.length) : onDeleted?.());

@@ -3,6 +3,7 @@ import { type MouseEvent, useState } from "react";
 import { API } from "@/api/client";
 import { useVocabulary } from "@/faces/vocabulary";
 import { useFlag } from "@/flags/queries";
+import { MarkBoxes } from "@/marks/overlays";
 import { useReview } from "@/recording/review";
 import { useOverview } from "@/timeline/queries";
 import { useAnonymous } from "@/ui/anonymous";
@@ -97,6 +98,7 @@ export function Stage() {
             onSettled={still.settle}
           />
         )}
+        <MarkBoxes />
       </div>
       <canvas
         ref={canvas}

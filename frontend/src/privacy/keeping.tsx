@@ -25,8 +25,9 @@ export function useKeeping({ id }: Recording) {
   }).data;
 }
 
-export function fateOf({ hold, retention_days, deleted_after }: Keeping): string | undefined {
+export function fateOf({ hold, why_kept, retention_days, deleted_after }: Keeping): string | undefined {
   if (deleted_after) return `kept until ${dayAndTime(deleted_after)}`;
+  if (why_kept && !hold) return "kept for an incident";
   if (retention_days && !hold) return "kept for its confirmed flag";
 }
 

@@ -3,6 +3,8 @@ import { Film, Play } from "lucide-react";
 import { Link, useNavigate } from "react-router";
 import { withQuery } from "@/api/client";
 import type { Flag, FlagStatus } from "@/api/types";
+import { PreviewClipButton } from "@/clips/dialogs";
+import { AddToIncident } from "@/incidents/AddToIncident";
 import { FlagEvidence } from "@/flags/FlagEvidence";
 import { FlagPicture, MOMENTS } from "@/flags/FlagPicture";
 import { VerdictForm } from "@/flags/VerdictForm";
@@ -49,6 +51,8 @@ export function AlertDetails({ flag, apart, onGive, notice }: Props) {
         <Button {...download(`/flags/${flag.id}/clip.mp4`)} variant="default" size="xs" leftSection={<Film />}>
           Export clip
         </Button>
+        <PreviewClipButton flag={flag} />
+        <AddToIncident flag={flag} withKey />
       </Group>
     </Stack>
   );

@@ -2,6 +2,8 @@ import { Button, Stack } from "@mantine/core";
 import { Check, EyeOff, Film, Hourglass } from "lucide-react";
 import type { Flag, FlagStatus } from "@/api/types";
 import { withoutAlerts } from "@/library/withoutAlerts";
+import { PreviewClipButton } from "@/clips/dialogs";
+import { AddToIncident } from "@/incidents/AddToIncident";
 import { FlagEvidence } from "@/flags/FlagEvidence";
 import { FlagRow } from "@/flags/FlagRow";
 import { FlagSummary } from "@/flags/FlagSummary";
@@ -57,6 +59,8 @@ function FlagDetails({ flag, onGive }: { flag: Flag; onGive: (status: FlagStatus
           Export clip
         </Button>
       )}
+      <PreviewClipButton flag={flag} />
+      <AddToIncident flag={flag} withKey />
     </Stack>
   );
 }

@@ -1,5 +1,6 @@
 import { Paper } from "@mantine/core";
 import type { Recording } from "@/api/types";
+import { RecordingMarks } from "@/marks/RecordingMarks";
 import { Controls } from "@/player/Controls";
 import { Stage } from "@/player/Stage";
 import { Storyboard } from "@/storyboard/Storyboard";
@@ -23,6 +24,7 @@ export function Workspace({ recording }: { recording: Recording }) {
         {!isPhoto && (
           <div style={{ gridArea: "timeline" }}>
             <Timeline />
+            <RecordingMarks />
           </div>
         )}
         <SidePanel />

@@ -2,6 +2,7 @@ import { useElementSize } from "@mantine/hooks";
 import { useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
 import type { Timeline } from "@/api/types";
 import { useVocabulary } from "@/faces/vocabulary";
+import { MarkBands } from "@/marks/overlays";
 import { useReview } from "@/recording/review";
 import { useStore, useStorePart } from "@/ui/store";
 import { useCanvas } from "@/ui/useCanvas";
@@ -97,6 +98,7 @@ export function Chart({ timeline }: { timeline: Timeline }) {
             aria-label={`The crowd's expressions over time, with a lane for each of ${lanes} faces`}
             {...gestures}
           />
+          {width > 0 && <MarkBands width={width} />}
           {width > 0 && <Cursor width={width} />}
         </div>
         <div style={{ height: Math.max(0, LANES_TOP + lanes * LANE_HEIGHT + 4 - height) }} />

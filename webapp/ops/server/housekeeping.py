@@ -69,12 +69,14 @@ def tidy() -> None:
     from webapp.footage.tasks import schedule_retention
     from webapp.footage.uploads import receiving
     from webapp.ops.system import machines
+    from webapp.review.clips import exporting
     from webapp.review.updates import feeds
 
     with taking_turns("tidy"):
         schedule_retention()
         scheduling.measure_missing_coverage()
         feeds.prune()
+        exporting.discard_old()
         receiving.discard_abandoned()
         orphans.remove()
         machines.forget_silent()

@@ -93,7 +93,7 @@ class RecordingDetail(Recordings, generics.RetrieveUpdateDestroyAPIView):
 
     def perform_destroy(self, recording: Recording) -> None:
         if not library.delete(recording):
-            raise conflict("This recording is on hold; an administrator must lift the hold first.")
+            raise conflict(library.why_kept(recording) or "This recording has been deleted already.")
 
 
 class SequenceView(AuditedView):
@@ -145,7 +145,7 @@ class BulkView(AuditedView):
         }[form["action"]]
         chosen = visible(request.user, Recording.objects.filter(pk__in=form["ids"]).order_by("pk"))
         changed = [pk for pk, recording in chosen.in_bulk().items() if act(recording)]
-        held = chosen.filter(hold__isnull=False).values_list("pk", flat=True) if form["action"] == "delete" else []
+        held = chosen.exclude(library.unkept()).values_list("pk", flat=True) if form["action"] == "delete" else []
         return Response({"changed": changed, "held": list(held)})
 
     def entries(self, act: Act, subjects: list[Subject], response: Any) -> Entries:

@@ -20,10 +20,11 @@ class ChoiceOfRecordingsSerializer(serializers.Serializer):
 
 class DeletionSerializer(serializers.Serializer):
     recordings = serializers.IntegerField(help_text="Those that would be deleted.")
-    held = serializers.IntegerField(help_text="Those that a hold keeps. They count for nothing below.")
+    held = serializers.IntegerField(help_text="Those that a hold or an incident keeps. They count for nothing below.")
     size = serializers.IntegerField(help_text="Bytes of original footage.")
     verdicts = serializers.IntegerField(help_text="Flags that someone has judged.")
     confirmed = serializers.IntegerField(help_text="Of those, the confirmed ones.")
+    marks = serializers.IntegerField()
     corrections = serializers.IntegerField()
     examples = serializers.IntegerField(help_text="Faces in the lab.")
     retired_models = words(help_text="The names of the models that hold those examples.")
@@ -39,5 +40,6 @@ class HoldSerializer(serializers.ModelSerializer):
 class KeepingSerializer(serializers.Serializer):
     hold = HoldSerializer(allow_null=True)
     confirmed = serializers.BooleanField(help_text="It has a confirmed flag, which keeps it past the period.")
+    why_kept = serializers.CharField(help_text="Why nobody can delete it: a hold or an incident. Else empty.")
     retention_days = serializers.IntegerField(allow_null=True, help_text="Its source's period.")
     deleted_after = serializers.DateTimeField(allow_null=True, help_text="Null while something keeps it.")

@@ -19,19 +19,21 @@ from webapp.footage.privacy.models import Hold, Policy
 from webapp.footage.recordings.lookups import recording_for
 from webapp.footage.recordings.models import Recording
 from webapp.footage.sources.models import Source
+from webapp.review.marks.models import Mark
 from webapp.review.models import Correction
 from webapp.review.retention import serializers
 from webapp.review.signals import previewing_deletion
 
 
 def deletion_reply(chosen: QuerySet[Recording]) -> Response:
-    recordings = chosen.filter(hold__isnull=True)
+    recordings = chosen.filter(library.unkept())
     deletion = {
         "recordings": recordings.count(),
-        "held": chosen.filter(hold__isnull=False).count(),
+        "held": chosen.exclude(library.unkept()).count(),
         "size": recordings.aggregate(size=Sum("size", default=0))["size"],
         "verdicts": Flag.objects.filter(recording__in=recordings, verdict__isnull=False).count(),
         "confirmed": Flag.objects.confirmed().filter(recording__in=recordings).count(),
+        "marks": Mark.objects.filter(recording__in=recordings).count(),
         "corrections": Correction.objects.filter(recording__in=recordings).count(),
     }
     for _, losses in previewing_deletion.send(Recording, recordings=recordings):
@@ -43,6 +45,7 @@ def keeping_reply(recording: Recording) -> Response:
     keeping = {
         "hold": Hold.objects.filter(recording=recording).first(),
         "confirmed": Flag.objects.confirmed().filter(recording=recording).exists(),
+        "why_kept": library.why_kept(recording),
         "retention_days": policy_of(recording.source).retention_days,
         "deleted_after": retention.deletion_time(recording),
     }
