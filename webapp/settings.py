@@ -51,12 +51,16 @@ INSTALLED_APPS = [
     "webapp.analysis.joins",
     "webapp.review",
     "webapp.review.site",
+    "webapp.review.marks",
     "webapp.cameras",
+    "webapp.exports",
+    "webapp.incidents",
     "webapp.lab",
     "webapp.notifications",
 ]
 TASK_MODULES = [
-    f"webapp.{name}.tasks" for name in ("footage", "analysis", "review.site", "cameras", "lab", "notifications")
+    f"webapp.{name}.tasks"
+    for name in ("footage", "analysis", "review.site", "cameras", "exports", "incidents", "lab", "notifications")
 ]
 MIDDLEWARE = [
     "webapp.ops.server.pages.probes_by_any_name",
@@ -151,6 +155,7 @@ SPECTACULAR_SETTINGS = {
         "Playback": "webapp.footage.recordings.models.Playback",
         "CameraState": "webapp.cameras.models.CameraState",
         "CoverageLevel": "webapp.analysis.serializers.LEVELS",
+        "IncidentState": "webapp.incidents.models.State",
         "FlagKind": "webapp.analysis.models.FlagKind",
         "FlagStatus": "webapp.analysis.models.FlagStatus",
         "AuditAction": "webapp.accounts.models.Action",

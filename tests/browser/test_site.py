@@ -142,3 +142,20 @@ def test_the_anonymous_view_plays_line_faces_and_fetches_no_footage(page, film):
     expect(clock(page)).not_to_have_text("21:40:08")
     expect(page.get_by_role("main").locator("video, img")).to_have_count(0)
     assert not [url for url in fetched if re.search(r"/api/.*(\.jpg|/video|/original)", url)]
+
+
+def test_alerts_that_came_together_and_a_mark_go_into_an_incident_by_their_keys(page, server, film):
+    film("Gate", "21:40:00"), film("Hall", "21:40:02")
+    page.goto("/timeline?at=2026-03-01T21:40:08Z")
+    expect(page.get_by_role("button", name="Add to a new incident")).to_be_visible()
+    page.keyboard.press("i")
+    expect(page.get_by_role("link", name=re.compile("^In “"))).to_be_visible()
+    page.keyboard.press("m")
+    page.get_by_label("What is to be seen").fill("A bag is dropped")
+    page.keyboard.press("Enter")
+    expect(rows(page, "Marks in view")).to_contain_text(["Marked by admin: A bag is dropped"])
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    page.keyboard.press("i")
+    expect(rows(page, "Marks in view").get_by_role("link", name=re.compile("^In “"))).to_be_visible()
+    incident, [mark] = server.get("incidents/1/"), server.get("marks/")["results"]
+    assert (len(incident["flags"]), incident["marks"], mark["started_at"]) == (4, [mark["id"]], "2026-03-01T21:40:08Z")

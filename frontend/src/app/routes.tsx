@@ -23,6 +23,8 @@ const PAGES = [
   { path: "/recordings/:id", Component: RecordingPage, loader: prefetchRecording },
   page("/timeline", () => import("@/site/SitePage")),
   page("/trends", () => import("@/trends/TrendsPage")),
+  page("/incidents", () => import("@/incidents/IncidentsPage")),
+  page("/incidents/:id", () => import("@/incidents/IncidentPage")),
   page("/live", () => import("@/live/LivePage")),
   page("/lab/:tab?", () => import("@/lab/LabPage")),
   page("/sources", () => import("@/sources/SourcesPage")),

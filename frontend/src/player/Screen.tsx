@@ -1,5 +1,5 @@
 import { useElementSize } from "@mantine/hooks";
-import { type CSSProperties, type MouseEvent, useState } from "react";
+import { type CSSProperties, type MouseEvent, type ReactNode, useState } from "react";
 import { API } from "@/api/client";
 import type { FlagSpan } from "@/api/types";
 import { useVocabulary } from "@/faces/vocabulary";
@@ -31,6 +31,8 @@ interface Props {
   style: CSSProperties;
   onFace?: (track: number) => void;
   onPicture: () => void;
+  /** What is laid over the footage, and moves with it. */
+  overlay?: ReactNode;
 }
 
 /** The footage, with the faces and flagged groups drawn over it. */
@@ -105,6 +107,7 @@ export function Screen(props: Props) {
             onSettled={still.settle}
           />
         )}
+        {props.overlay}
       </div>
       <canvas
         ref={canvas}

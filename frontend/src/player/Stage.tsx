@@ -1,4 +1,5 @@
 import { useFlag } from "@/flags/queries";
+import { MarkBoxes } from "@/marks/overlays";
 import { useReview } from "@/recording/review";
 import { useOverview } from "@/timeline/queries";
 import { padded } from "./framing";
@@ -17,6 +18,7 @@ export function Stage() {
       style={{ aspectRatio: Math.min(recording.width / recording.height, 16 / 9) }}
       onFace={showFace}
       onPicture={() => recording.kind === "video" && playhead.toggle()}
+      overlay={<MarkBoxes />}
     />
   );
 }

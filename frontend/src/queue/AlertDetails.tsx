@@ -4,6 +4,8 @@ import { Link, useNavigate } from "react-router";
 import { Snooze } from "@/alerts/Snooze";
 import { withQuery } from "@/api/client";
 import type { Flag, FlagStatus } from "@/api/types";
+import { PreviewClipButton } from "@/clips/dialogs";
+import { AddToIncident } from "@/incidents/AddToIncident";
 import { FlagEvidence } from "@/flags/FlagEvidence";
 import { FlagPicture, MOMENTS } from "@/flags/FlagPicture";
 import { VerdictForm } from "@/flags/VerdictForm";
@@ -51,6 +53,8 @@ export function AlertDetails({ flag, apart, onGive, notice }: Props) {
           Export clip
         </Button>
         <Snooze source={flag.source} />
+        <PreviewClipButton flag={flag} />
+        <AddToIncident flags={[flag]} withKey />
       </Group>
     </Stack>
   );

@@ -4,11 +4,13 @@ import { Link } from "react-router";
 import { withQuery } from "@/api/client";
 import type { Schemas } from "@/api/types";
 import { Expression } from "@/faces/Expression";
+import { AddToIncident } from "@/incidents/AddToIncident";
 import type { Span } from "@/timeline/span";
 import { Loaded } from "@/ui/states";
 import { useStorePart } from "@/ui/store";
 import { capitalised, count } from "@/ui/words";
 import { dayOf, secondsOf, spanInWords, timeOf } from "./clock";
+import { MarkList, type PlacedMark, useCurrentMark } from "./Marks";
 import type { Together } from "./paint";
 import type { Alert, useAlerts } from "./queries";
 import { useSite } from "./site";
@@ -31,11 +33,10 @@ export function togetherAmong({ clusters, count: total }: Schemas["SiteAlerts"])
   return clusters.map(({ alerts }) => extentOf(alerts)).filter(({ sources }) => sources.length > 1);
 }
 
-const Cluster = memo(function Cluster({ alerts }: { alerts: Alert[] }) {
-  const { clock, nameOf } = useSite();
+const Cluster = memo(function Cluster({ alerts, isCurrent, withKey }: { alerts: Alert[]; isCurrent: boolean; withKey: boolean }) {
+  const { nameOf } = useSite();
   const { playAlerts } = useJumps();
-  const { start, end, sources } = extentOf(alerts);
-  const isCurrent = useStorePart(clock, ({ t }) => start - NEAR <= t && t <= end + NEAR);
+  const { start, sources } = extentOf(alerts);
   return (
     <li className={classes.cluster} aria-current={isCurrent}>
       <UnstyledButton className={classes.clusterButton} onClick={() => playAlerts(alerts)}>
@@ -70,18 +71,29 @@ const Cluster = memo(function Cluster({ alerts }: { alerts: Alert[] }) {
           )}
         </Group>
       ))}
+      {isCurrent && (
+        <Group mt={6} pos="relative">
+          <AddToIncident flags={alerts} withKey={withKey} />
+        </Group>
+      )}
     </li>
   );
 });
 
-function Clusters({ clusters, count: total }: Schemas["SiteAlerts"]) {
+function Clusters({ clusters, count: total, marks }: Schemas["SiteAlerts"] & { marks: PlacedMark[] }) {
+  const currentMark = useCurrentMark(marks);
+  const extents = clusters.map(({ alerts }) => extentOf(alerts));
+  const current = useStorePart(useSite().clock, ({ t }) =>
+    extents.findIndex(({ start, end }) => start - NEAR <= t && t <= end + NEAR),
+  );
   const [most, setMost] = useState(SHOWN_AT_ONCE);
   const older = total - clusters.slice(0, most).flatMap(({ alerts }) => alerts).length;
   return (
     <div className={classes.clusters}>
+      <MarkList marks={marks} current={currentMark} />
       <ul aria-label="Alerts in view">
-        {clusters.slice(0, most).map(({ alerts }) => (
-          <Cluster key={alerts[0].id} alerts={alerts} />
+        {clusters.slice(0, most).map(({ alerts }, place) => (
+          <Cluster key={alerts[0].id} alerts={alerts} isCurrent={place === current} withKey={!currentMark} />
         ))}
       </ul>
       <Text size="xs" c="dimmed" p="sm" hidden={total > 0 && !older}>
@@ -98,7 +110,7 @@ function Clusters({ clusters, count: total }: Schemas["SiteAlerts"]) {
 }
 
 /** The alerts in view, with those that are close in time as one entry. */
-export function AlertList({ span, alerts }: { span: Span; alerts: ReturnType<typeof useAlerts> }) {
+export function AlertList({ span, alerts, marks }: { span: Span; alerts: ReturnType<typeof useAlerts>; marks: PlacedMark[] }) {
   return (
     <Paper component="section" aria-label="Alerts" className={classes.alerts} withBorder>
       <div className={classes.alertsHead}>
@@ -107,7 +119,7 @@ export function AlertList({ span, alerts }: { span: Span; alerts: ReturnType<typ
           {spanInWords(span)}
         </Text>
       </div>
-      <Loaded query={alerts}>{(found) => <Clusters {...found} />}</Loaded>
+      <Loaded query={alerts}>{(found) => <Clusters {...found} marks={marks} />}</Loaded>
     </Paper>
   );
 }

@@ -9,6 +9,7 @@ import { tellFailure } from "@/ui/dialogs";
 import { useStore, useStorePart } from "@/ui/store";
 import { useCanvas } from "@/ui/useCanvas";
 import { Hint } from "./Hint";
+import { MarkBands, type PlacedMark } from "./Marks";
 import { BAND_TOP, marksOf, middleOf, paintSite, rowHeightOf, RULER, type Together, xOf } from "./paint";
 import { fetchAlerts, type Tile, useTiles } from "./queries";
 import { useSite } from "./site";
@@ -54,7 +55,7 @@ function useLayers(width: number) {
   return { tiles: isComplete ? tiles : [...last.filter((tile) => !tiles.includes(tile)), ...tiles], isComplete, error };
 }
 
-export function Chart({ together }: { together: Together[] }) {
+export function Chart({ together, marked }: { together: Together[]; marked: PlacedMark[] }) {
   const { ids, cameras, clock, viewport } = useSite();
   const { showMoment, playAlerts } = useJumps();
   const vocabulary = useVocabulary();
@@ -127,6 +128,7 @@ export function Chart({ together }: { together: Together[] }) {
           {...gestures}
           onWheel={() => setPointer(null)}
         />
+        <MarkBands marks={marked} {...{ width, rowHeight, scrollTop }} />
         {width > 0 && <Cursor width={width} />}
         {pointer && hit?.source !== undefined && (
           <Hint

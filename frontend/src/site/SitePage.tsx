@@ -16,6 +16,7 @@ import { Chart } from "./Chart";
 import { iso } from "./clock";
 import { GoTo } from "./GoTo";
 import { Legend } from "./Legend";
+import { MarkButton, useMarksIn } from "./Marks";
 import { overviewQuery, useAlerts } from "./queries";
 import { SiteContext, useNewSite, useSite } from "./site";
 import classes from "./Site.module.css";
@@ -45,12 +46,14 @@ function Workspace({ undated }: { undated: number }) {
   const { viewport, ids } = useSite();
   const span = useSettled(viewport);
   const alerts = useAlerts(span, ids);
+  const marks = useMarksIn(span);
   const together = alerts.data ? togetherAmong(alerts.data) : [];
   const storyboard = withQuery("/storyboard", { from: iso(span.start), to: iso(span.end), sources: ids.join() });
   const zone = useSession().data?.time_zone.replaceAll("_", " ");
   const actions = (
     <>
       <GoTo />
+      <MarkButton />
       <Button component={Link} to={storyboard} variant="default" size="xs" leftSection={<Images />}>
         Storyboard
       </Button>
@@ -74,10 +77,10 @@ function Workspace({ undated }: { undated: number }) {
         <Cameras />
         <Paper component="section" aria-label="Site timeline" className={classes.timeline} withBorder>
           <Toolbar />
-          <Chart together={together} />
+          <Chart together={together} marked={marks} />
           <Legend />
         </Paper>
-        <AlertList span={span} alerts={alerts} />
+        <AlertList span={span} alerts={alerts} marks={marks} />
       </div>
     </Page>
   );

@@ -87,6 +87,8 @@ export function useNewSite(sources: Source[], latest: Latest) {
     viewport,
     /** Those that play, in the order of their rows. */
     cameras,
+    /** The one that was chosen last. */
+    foremost: shown(chosen).at(0),
     nameOf: (id: number) => sources.find((source) => source.id === id)?.name ?? "",
     link: () => location.origin + linkOf(viewport.get(), clock.t, cameraList),
     /** One more than fits takes the place of the one that was chosen first. */

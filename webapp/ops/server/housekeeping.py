@@ -69,6 +69,7 @@ def tidy() -> None:
     from webapp.footage.tasks import schedule_retention
     from webapp.footage.uploads import receiving
     from webapp.ops.system import machines
+    from webapp.review.clips import exporting
     from webapp.review.site.tasks import count_missing
     from webapp.review.updates import feeds
 
@@ -77,6 +78,7 @@ def tidy() -> None:
         scheduling.measure_missing_coverage()
         count_missing()
         feeds.prune()
+        exporting.discard_old()
         receiving.discard_abandoned()
         orphans.remove()
         machines.forget_silent()
