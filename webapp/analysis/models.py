@@ -1,6 +1,7 @@
 """Flags and the model registry. Each `app_label` names the app whose migrations make the table."""
 
-from datetime import datetime
+from collections.abc import Iterable
+from datetime import datetime, timedelta
 from typing import Any, ClassVar
 
 from django.db import models
@@ -9,6 +10,8 @@ from django.utils import timezone
 
 from webapp.footage.recordings.models import Analysis, Recording
 from webapp.footage.sources.models import Source
+
+BY_CLOCK = ["happened_at", "start", "id"]
 
 
 class FlagKind(models.TextChoices):
@@ -36,6 +39,17 @@ class FlagManager(models.Manager["Flag"]):
     def open_alerts(self) -> "models.QuerySet[Flag]":
         return self.shown().filter(alert=True, status=FlagStatus.OPEN)
 
+    def set_clocks(self, recording: int, flags: Iterable["Flag"]) -> None:
+        """Store `happened_at`. The start is read afresh, because a worker's copy does not know that it was changed."""
+        started_at, uploaded_at = Recording.objects.values_list("started_at", "created_at").get(pk=recording)
+        wrong = []
+        for flag in flags:
+            clock = started_at + timedelta(seconds=flag.start) if started_at else uploaded_at
+            if flag.happened_at != clock:
+                flag.happened_at = clock
+                wrong.append(flag)
+        self.bulk_update(wrong, ["happened_at"], batch_size=500)
+
 
 class Flag(models.Model):
     """An event in a recording. It outlives analyses and settings, so that its id and its verdicts do."""
@@ -62,6 +76,11 @@ class Flag(models.Model):
     commented = models.BooleanField(default=False)
     found_later = models.BooleanField(default=False, help_text="It was found in footage that had been analysed before.")
     created_at = models.DateTimeField(default=timezone.now)
+    happened_at = models.DateTimeField(
+        default=timezone.now, help_text="`started_at`, or else when its recording was uploaded."
+    )
+    responder = models.CharField(max_length=150, blank=True, default="", help_text="Who is on it.")
+    responded_at = models.DateTimeField(null=True)
 
     objects: ClassVar[FlagManager] = FlagManager()
     recording_id: int
@@ -70,11 +89,20 @@ class Flag(models.Model):
 
     class Meta:
         app_label = "review"
-        indexes = [models.Index(fields=["status", "-strength"], condition=Q(alert=True), name="review_queue")]
+        indexes = [
+            models.Index(fields=["status", "-strength"], condition=Q(alert=True), name="review_queue"),
+            models.Index(fields=["status", *BY_CLOCK], condition=Q(alert=True), name="review_queue_by_clock"),
+            models.Index(fields=BY_CLOCK, name="flags_by_clock"),
+        ]
 
     @property
     def started_at(self) -> datetime | None:
         return self.recording.clock_at(self.start)
+
+    @property
+    def happening_now(self) -> bool:
+        """In an upload, `ongoing` says only that the analysis has not got past it."""
+        return self.ongoing and self.current and self.recording.kept_live
 
 
 class VersionManager(models.Manager["ModelVersion"]):

@@ -1,3 +1,5 @@
+from datetime import datetime
+
 from django.db import models
 from django.utils import timezone
 
@@ -63,3 +65,7 @@ class Scene(models.Model):
     dropped = models.BooleanField(default=False)
 
     flag_id: int | None
+
+    @property
+    def at(self) -> datetime | None:
+        return self.recording.clock_at(self.t)

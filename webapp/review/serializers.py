@@ -6,11 +6,14 @@ from rest_framework import serializers
 
 from webapp.analysis.models import Flag, FlagStatus
 from webapp.analysis.serializers import EvidenceSerializer
-from webapp.core.api.fields import Seconds, box_field, integers
+from webapp.core.api.fields import LARGEST_ID, Seconds, box_field, integers
 from webapp.review import verdicts
+from webapp.review.clock import EARLIEST, LATEST, BoundField
 from webapp.review.comments import LONGEST_COMMENT, CommentSerializer, comments_on, latest_text
 from webapp.review.evidence import in_words
 from webapp.review.models import Correction, Scene, Verdict
+
+MOST_IN_BULK = 500
 
 
 def with_reviews(flags: QuerySet[Flag]) -> QuerySet[Flag]:
@@ -66,11 +69,38 @@ class ReviewSerializer(serializers.Serializer):
         return PastVerdictSerializer(verdicts.history_of(flag), many=True).data
 
 
+class SeenFlagSerializer(serializers.Serializer):
+    id = serializers.IntegerField(min_value=1, max_value=LARGEST_ID)
+    version = serializers.IntegerField(min_value=0, help_text="As you saw it. A flag that has changed is refused.")
+
+
+class BulkVerdictSerializer(serializers.Serializer):
+    action = serializers.ChoiceField(["dismiss", "undo"])
+    flags = serializers.ListField(child=SeenFlagSerializer(), max_length=MOST_IN_BULK)
+
+
+class RefusedFlagSerializer(serializers.Serializer):
+    id = serializers.IntegerField()
+    error = serializers.CharField()
+
+
+class BulkVerdictResultSerializer(serializers.Serializer):
+    changed = SeenFlagSerializer(many=True, help_text="With their new versions, as `undo` takes them.")
+    refused = RefusedFlagSerializer(many=True)
+
+
+class TakingSerializer(serializers.Serializer):
+    instead_of = serializers.CharField(max_length=150, required=False, help_text="The `responder` to take over from.")
+
+
 class FlagSerializer(serializers.ModelSerializer, ReviewSerializer):
     recording_name = serializers.CharField(source="recording.name")
     source = serializers.IntegerField(source="recording.source_id")  # type: ignore[assignment]
     source_name = serializers.CharField(source="recording.source.name")
     started_at = serializers.DateTimeField(allow_null=True, help_text="The camera's clock at its start, if known.")
+    happening_now = serializers.BooleanField(help_text="It is going on in front of a live camera.")
+    responder = serializers.CharField(allow_blank=True, help_text="Who said “I'm on it”; empty for nobody.")
+    responded_at = serializers.DateTimeField(allow_null=True)
     tracks = integers()
     box = box_field()
     evidence = EvidenceSerializer()
@@ -81,7 +111,7 @@ class FlagSerializer(serializers.ModelSerializer, ReviewSerializer):
         fields = [
             *("id", "recording", "recording_name", "source", "source_name", "kind", "alert", "current", "ongoing"),
             *("start", "end", "raised_at", "started_at", "created_at", "expression", "strength", "sentence"),
-            *("found_later", "tracks", "box", "evidence", "explanation"),
+            *("found_later", "happening_now", "responder", "responded_at", "tracks", "box", "evidence", "explanation"),
             *("status", "verdict", "version", "history", "comments"),
         ]
 
@@ -109,6 +139,38 @@ class SceneSerializer(serializers.ModelSerializer):
         model = Scene
         read_only_fields = ["flag", "edited"]
         fields = ["id", "t", "caption", "box", *read_only_fields]
+
+
+class PanelSerializer(SceneSerializer):
+    recording = serializers.IntegerField(source="recording_id")
+    source = serializers.IntegerField(source="recording.source_id")  # type: ignore[assignment]
+    source_name = serializers.CharField(source="recording.source.name")
+    at = serializers.DateTimeField(allow_null=True, help_text="The camera's clock, if known.")
+    status = serializers.ChoiceField(FlagStatus.choices, source="flag.status", allow_null=True, help_text="Its flag's.")
+
+    class Meta(SceneSerializer.Meta):
+        fields = [*SceneSerializer.Meta.fields, "recording", "source", "source_name", "at", "status"]
+
+
+class SiteStoryboardSerializer(serializers.Serializer):
+    frames = PanelSerializer(many=True)
+    continues_at = serializers.DateTimeField(allow_null=True, help_text="If there are more, the `after` for them.")
+
+
+class SiteStoryboardQuery(serializers.Serializer):
+    after = BoundField(is_end=False, required=False)
+    before = BoundField(is_end=True, required=False)
+    sources = serializers.RegexField(r"^[0-9]{1,15}(,[0-9]{1,15}){0,999}$", required=False, help_text="Ids, as 1,2.")
+    recording = serializers.IntegerField(
+        min_value=1, max_value=LARGEST_ID, required=False, help_text="All of its frames, in place of a span."
+    )
+    only_flagged = serializers.BooleanField(default=False, help_text="Only those of flags, and those that were edited.")
+
+    def validate(self, form: dict) -> dict:
+        form = {"after": EARLIEST, "before": LATEST, **form}
+        if form["after"] > form["before"]:
+            raise serializers.ValidationError("The span ends before it begins.")
+        return form
 
 
 class CaptionSerializer(serializers.Serializer):

@@ -54,14 +54,18 @@ def settle(flag: Flag) -> Flag:
     return flag
 
 
+def require_unchanged(flag: Flag, version: int | None, consequence: str) -> None:
+    if version not in (None, version_of(flag)):
+        raise Refusal(409, "stale", f"{latest_change(flag)}, so {consequence}.")
+
+
 @transaction.atomic
 def give(flag: Flag, by: str, status: str | None = None, text: str = "", version: int | None = None) -> Flag:
     """Store a verdict, a comment or both. With a `version`, only if nobody has judged the flag since."""
     flag = locked(flag)
     now = timezone.now()
-    if status and version not in (None, version_of(flag)):
-        raise Refusal(409, "stale", f"{latest_change(flag)}, so your verdict was not stored.")
     if status:
+        require_unchanged(flag, version, "your verdict was not stored")
         flag.verdicts.create(status=status, by=by, at=now)
     if text:
         comments.add(flag, text=text, by=by, at=now)
@@ -69,11 +73,12 @@ def give(flag: Flag, by: str, status: str | None = None, text: str = "", version
 
 
 @transaction.atomic
-def undo(flag: Flag, by: str) -> tuple[Flag, bool, bool]:
+def undo(flag: Flag, by: str, version: int | None = None, *, keep_comments: bool = False) -> tuple[Flag, bool, bool]:
     """Take back one's latest verdict or comment, or both if they came together. Says whether it was each of them."""
     flag = locked(flag)
+    require_unchanged(flag, version, "nothing was undone")
     verdict = in_force(flag)
-    own = [comment for comment in comments.comments_on(flag) if comment.by == by]
+    own = [comment for comment in comments.comments_on(flag) if comment.by == by and not keep_comments]
     comment = own[-1] if own and (verdict is None or own[-1].at >= verdict.at) else None
     undone = verdict if verdict and verdict.by == by and (comment is None or comment.at == verdict.at) else None
     if not (undone or comment):

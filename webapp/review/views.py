@@ -1,7 +1,8 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
+from django.http import Http404
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics
 from rest_framework.request import Request
@@ -11,19 +12,26 @@ from webapp.accounts.access import find, visible
 from webapp.accounts.audit import Subject
 from webapp.accounts.auditing import ADDING, Act, AuditedView, Entries
 from webapp.accounts.models import Action
-from webapp.analysis.models import Flag
-from webapp.core.api.fields import body
+from webapp.analysis.models import Flag, FlagStatus
+from webapp.core.api.errors import Refusal
+from webapp.core.api.fields import body, query
 from webapp.footage import announce
 from webapp.footage.recordings.lookups import recording_for
-from webapp.review import corrections, storyboards, verdicts
+from webapp.footage.recordings.models import Recording
+from webapp.review import corrections, responders, site_storyboard, storyboards, verdicts
 from webapp.review.comments import CommentSerializer, latest_text
 from webapp.review.filters import FlagFilter
 from webapp.review.models import Scene
 from webapp.review.serializers import (
+    BulkVerdictResultSerializer,
+    BulkVerdictSerializer,
     CaptionSerializer,
     CorrectionSerializer,
     FlagSerializer,
     SceneSerializer,
+    SiteStoryboardQuery,
+    SiteStoryboardSerializer,
+    TakingSerializer,
     VerdictSerializer,
     described_flags,
 )
@@ -82,6 +90,55 @@ class VerdictView(AuditedView):
             yield from super().entries(done, subjects, response)
 
 
+class BulkVerdictView(AuditedView):
+    audited = {"POST": Act(Action.JUDGED)}
+
+    @extend_schema(request=BulkVerdictSerializer, responses=BulkVerdictResultSerializer)
+    def post(self, request: Request) -> Response:
+        """Dismiss several flags, or undo the caller's verdicts on them. One that is refused does not stop the rest."""
+        form, by = body(request, BulkVerdictSerializer), str(request.user)
+        versions = {seen["id"]: seen["version"] for seen in form["flags"]}
+        found = visible(request.user, Flag.objects.only("pk")).in_bulk(versions)
+        self.judged, refused = [], []
+        self.detail = "undone" if form["action"] == "undo" else f"status: {FlagStatus.DISMISSED}"
+        for pk, version in versions.items():
+            try:
+                if form["action"] == "undo":
+                    self.judged.append(verdicts.undo(found[pk], by, version, keep_comments=True)[0])
+                else:
+                    self.judged.append(verdicts.give(found[pk], by, FlagStatus.DISMISSED, version=version))
+            except (KeyError, Http404):
+                refused.append({"id": pk, "error": "There is no such flag."})
+            except Refusal as refusal:
+                refused.append({"id": pk, "error": str(refusal)})
+        changed = [{"id": flag.pk, "version": versions[flag.pk] + 1} for flag in self.judged]
+        return Response({"changed": changed, "refused": refused})
+
+    def entries(self, act: Act, subjects: list[Subject], response: Any) -> Entries:
+        for flag in self.judged:
+            yield act.action, Subject.of(flag), self.detail
+
+
+class ResponderView(AuditedView):
+    audited = {"POST": Act(Action.CHANGED, "on it"), "DELETE": Act(Action.CHANGED, "no longer on it")}
+    relieved = ""
+
+    @extend_schema(request=TakingSerializer, responses=FlagSerializer)
+    def post(self, request: Request, pk: int) -> Response:
+        """Say “I'm on it” of an alert. If somebody else is, that gets 409 unless `instead_of` names them."""
+        flag, before = responders.take(flag_for(request, pk), str(request.user), **body(request, TakingSerializer))
+        self.relieved = "" if before == flag.responder else before
+        return Response(FlagSerializer(flag).data)
+
+    @extend_schema(responses={200: FlagSerializer})
+    def delete(self, request: Request, pk: int) -> Response:
+        """Take back the caller's “I'm on it”."""
+        return Response(FlagSerializer(responders.take_back(flag_for(request, pk), str(request.user))).data)
+
+    def entries(self, act: Act, subjects: list[Subject], response: Any) -> Entries:
+        yield act.action, subjects[0], f"{act.detail}, instead of {self.relieved}" if self.relieved else act.detail
+
+
 class CommentList(AuditedView):
     audited = {"POST": COMMENTING}
 
@@ -137,6 +194,25 @@ class StoryboardView(AuditedView):
         """Add a frame."""
         scene = storyboards.add(recording_for(request, pk), **body(request, SceneSerializer))
         return Response(SceneSerializer(scene).data, 201)
+
+
+class SiteStoryboardView(AuditedView):
+    @extend_schema(operation_id="site_storyboard", parameters=[SiteStoryboardQuery], responses=SiteStoryboardSerializer)
+    def get(self, request: Request) -> Response:
+        """The frames of all cameras in a span, in the order of the clock. Recordings with no start are left out."""
+        asked = query(request, SiteStoryboardQuery)
+        scenes = Scene.objects.filter(dropped=False)
+        if asked["only_flagged"]:
+            scenes = scenes.filter(Q(flag__isnull=False) | Q(edited=True))
+        if "recording" in asked:
+            own = storyboards.scenes_of(recording_for(request, asked["recording"]))
+            frames, rest = list(site_storyboard.described(scenes & own)), None
+        else:
+            recordings = visible(request.user, Recording.objects.all())
+            if "sources" in asked:
+                recordings = recordings.filter(source__in=asked["sources"].split(","))
+            frames, rest = site_storyboard.within(recordings, scenes, asked["after"], asked["before"])
+        return Response(SiteStoryboardSerializer({"frames": frames, "continues_at": rest}).data)
 
 
 class StoryboardReset(AuditedView):

@@ -1,6 +1,6 @@
-from typing import Any
+from datetime import datetime
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 from django_filters import rest_framework as filters
 
@@ -8,7 +8,8 @@ from emotions.versions import METHOD_VERSION
 from webapp.analysis.models import Flag, FlagKind
 from webapp.core.api.fields import IdFilter
 from webapp.core.search import searchable
-from webapp.footage.recordings.models import Status
+from webapp.footage.recordings.models import MediaKind, Status
+from webapp.review.clock import FORMS, BoundFilter, ending_after
 
 # These split the finished recordings without alerts by their coverage's level.
 LEVEL_OF = {"clear": "good", "partly_read": "partial", "unread": "none"}
@@ -29,8 +30,9 @@ class RecordingFilter(filters.FilterSet):
     status = filters.ChoiceFilter(choices=Status.choices, method="by_status")
     flagged = filters.ChoiceFilter(choices=FLAGGED, method="by_alerts", help_text=FLAGGED_HELP)
     kind = filters.ChoiceFilter(choices=FlagKind.choices, method="by_kind", help_text="It has a flag of this kind.")
-    after = filters.DateFilter(method="by_day", help_text="Filmed (or else uploaded) on this day or later.")
-    before = filters.DateFilter(method="by_day", help_text="Filmed (or else uploaded) on this day or earlier.")
+    media = filters.ChoiceFilter("kind", choices=MediaKind.choices, help_text="The recording's own `kind`.")
+    after = BoundFilter(method="since", is_end=False, help_text=f"Filmed (or else uploaded) then or later. {FORMS}")
+    before = BoundFilter(method="until", is_end=True, help_text=f"Filmed (or else uploaded) then or earlier. {FORMS}")
     earlier_method = filters.BooleanFilter(method="by_method", help_text="It was read by an earlier method.")
     on_hold = filters.BooleanFilter("hold", "isnull", exclude=True, help_text="A hold keeps it from being deleted.")
     sha256 = filters.CharFilter()
@@ -57,6 +59,8 @@ class RecordingFilter(filters.FilterSet):
     def by_kind(self, rows: QuerySet, name: str, kind: str) -> QuerySet:
         return rows.filter(Exists(flags_of_row().filter(kind=kind)))
 
-    def by_day(self, rows: QuerySet, name: str, day: Any) -> QuerySet:
-        lookup = "when__date__gte" if name == "after" else "when__date__lte"
-        return rows.alias(when=Coalesce("started_at", "created_at")).filter(**{lookup: day})
+    def since(self, rows: QuerySet, name: str, moment: datetime) -> QuerySet:
+        return ending_after(rows, moment) | rows.filter(started_at=None, created_at__gte=moment)
+
+    def until(self, rows: QuerySet, name: str, moment: datetime) -> QuerySet:
+        return rows.filter(Q(started_at__lte=moment) | Q(started_at=None, created_at__lte=moment))
