@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from tests.server import wait_for
 
 # The timeline's canvas, as frontend/src/timeline/layout.ts lays it out.
-GUTTER, ALERTS_Y, CROWD_Y, FIRST_LANE_Y, LANE_HEIGHT = 72, 34, 64, 144, 15
+GUTTER, ALERTS_Y, CROWD_Y, FIRST_LANE_Y, LANE_HEIGHT = 72, 34, 64, 108, 15
 
 DROP = """files => {
     const dataTransfer = new DataTransfer();

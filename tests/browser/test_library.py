@@ -17,22 +17,28 @@ def test_filters_narrow_the_list_and_stay_in_the_address(page, server, crowd, cl
     expect(listed).to_contain_text(["three.mp4", "gate.mp4"])
     expect(listed.last.get_by_role("img", name="with 2 alerts")).to_be_visible()
 
-    def expect_only(name):
+    def expect_only(title):
         for _ in range(2):
-            expect(listed.get_by_role("link")).to_have_text([name])
+            expect(listed.get_by_role("link")).to_have_text([title])
             page.reload()
         page.get_by_role("button", name="Clear filters").click()
         expect(listed).to_have_count(2)
 
     page.keyboard.press("/")
     page.keyboard.type("GATE")
-    expect_only("gate.mp4")
+    expect_only("Uploads · gate.mp4")
     page.get_by_label("Source", exact=True).select_option(label="Yard")
-    expect_only("three.mp4")
+    expect_only("Yard · 1 May 2020, 12:00:00")
     page.get_by_label("To day").fill("2020-05-01")
-    expect_only("three.mp4")
+    page.get_by_label("From time").fill("12:00")
+    expect_only("Yard · 1 May 2020, 12:00:00")
     page.get_by_label("Alerts", exact=True).select_option("open")
-    expect_only("gate.mp4")
+    expect_only("Uploads · gate.mp4")
+    expect(listed.get_by_role("img", name="Clip")).to_have_count(2)
+    page.get_by_label("Footage").select_option("Photos")
+    expect(page.get_by_text("No recording matches")).to_be_visible()
+    page.get_by_role("button", name="Clear filters").click()
+    expect(listed).to_have_count(2)
     page.get_by_label("Status").select_option("failed")
     expect(page.get_by_text("No recording matches")).to_be_visible()
 

@@ -17,7 +17,7 @@ def test_alerts_of_all_recordings_are_listed_with_the_most_serious_first(page, s
     seed.crowd(name="hall.mp4")
 
     expect(alerts).to_contain_text(["fear", "fear", "anger", "anger"])
-    expect(alerts.first).to_contain_text(re.compile(r"3 people on the left.*Uploads · gate.mp4 · at 0:0[56]"))
+    expect(alerts.first).to_contain_text(re.compile(r"Uploads · gate.mp4 · at 0:0[56].*3 people on the left"))
     for moment in ("before", "after"):
         expect_loaded(alerts.first.get_by_alt_text(f"The group {moment}"))
     expect(page.get_by_role("link", name="Queue")).to_contain_text("4")

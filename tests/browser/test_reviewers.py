@@ -72,6 +72,21 @@ def test_a_verdict_just_after_a_colleagues_is_refused_and_judges_no_other_alert(
     assert statuses(server) == ["confirmed", "open"]
 
 
+def test_im_on_it_shows_in_every_open_page(page, open_page, colleague):
+    library = open_page()
+    with library.expect_websocket() as socket:
+        library.goto("/library")
+    socket.value.wait_for_event("framereceived")
+    open_queue(page)
+    colleague.get_by_role("button", name="I'm on it").click()
+    expect(library.get_by_text("marko is on it: Uploads")).to_be_visible()
+    expect(rows(page, "Alerts").first).to_contain_text("marko is on it")
+    page.get_by_role("button", name="Take over").click()
+    expect(rows(colleague, "Alerts").first).to_contain_text("admin is on it")
+    page.get_by_role("button", name="Take back").click()
+    expect(colleague.get_by_role("button", name="I'm on it")).to_be_visible()
+
+
 def test_letters_are_no_verdicts_when_their_field_vanishes(page, server, crowd):
     open_recording(page, crowd)
     flags(page).first.get_by_role("button").click()

@@ -1,5 +1,7 @@
 import csv
+import io
 import json
+import re
 
 import av
 import pytest
@@ -64,7 +66,7 @@ def test_what_people_write_stays_text(page, server, seed, text):
     page.get_by_role("menuitem", name="Details").click()
     page.get_by_label("Name").fill(f"{text}.mp4")
     page.keyboard.press("Enter")
-    expect(page.get_by_role("heading", level=1)).to_have_text(f"{text}.mp4")
+    expect(page.get_by_role("heading", level=1)).to_have_text(f"Uploads · {text}.mp4")
     flags(page).first.get_by_role("button").click()
     page.get_by_label("Comment", exact=True).fill(f"{text} seen")
     page.keyboard.press("Enter")
@@ -82,3 +84,22 @@ def test_what_people_write_stays_text(page, server, seed, text):
     page.get_by_role("link", name="Queue").click()
     expect(rows(page, "Alerts").first).to_contain_text(f"{text}.mp4")
     expect(rows(page, "Comments")).to_contain_text([f"{text} seen"])
+
+
+def test_a_storyboard_has_a_page_that_prints_every_frame(page, server, seed, crowd):
+    captions = [scene["caption"] for scene in server.get(f"recordings/{crowd}/storyboard/")]
+    open_recording(page, crowd)
+    page.get_by_role("button", name="Read or print the storyboard").click()
+    expect(rows(page, "Frames")).to_contain_text(captions)
+
+    for recording, start in ((crowd, "21:40:00Z"), (seed.crowd(name="hall.mp4"), "21:40:03Z")):
+        server.api.patch(f"recordings/{recording}/", json={"started_at": f"2026-03-01T{start}"}).raise_for_status()
+    page.goto("/storyboard?from=2026-03-01T21:40:00.000Z&to=2026-03-01T21:41:00.000Z&sources=1")
+    expect(rows(page, "Frames")).to_have_count(2 * len(captions))
+    expect(page.get_by_role("button", name="Print")).to_be_enabled()
+    text = "".join(sheet.extract_text() for sheet in PdfReader(io.BytesIO(page.pdf())).pages)
+    assert len(re.findall(r"\d\d:40:\d\d\.\d", text)) == 2 * len(captions)
+    assert not re.search("Library|Print", text)
+
+    rows(page, "Frames").last.get_by_role("link").click()
+    expect(page).to_have_url(re.compile(rf"/recordings/{recording}\?t="))

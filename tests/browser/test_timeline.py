@@ -48,7 +48,9 @@ def test_hovering_shows_the_frame_and_the_crowd(page, crowd):
     timeline(page).hover(position=on_timeline(page, 0.4, CROWD_Y))
 
     preview = page.get_by_role("tooltip")
-    expect(preview).to_contain_text(re.compile(r"10 of 10 faces readable.*neutral 7.*fear 3.*Valence .* arousal 0.2"))
+    expect(preview).to_contain_text(re.compile(r"10 of 10 faces readable.*neutral 7.*fear 3$"))
+    page.get_by_label("Show valence and arousal").press("Enter")
+    expect(preview).to_contain_text(re.compile(r"fear 3.*Valence .* arousal 0.2"))
     expect_loaded(preview.get_by_alt_text("The frame"))
 
 

@@ -18,6 +18,11 @@ def test_a_face_shows_its_shapes_its_contributions_and_its_path(page, server, cl
     reading = server.get(f"recordings/{recording}/reading/", track=track, t=2)
     assert reading["box"][0] < 240 < reading["box"][0] + reading["box"][2]
     expect_loaded(page.get_by_alt_text(f"Face {track}"))
+    expect(page.get_by_role("img", name="The seven shapes on the face")).to_be_hidden()
+    for folded in ("Seven shapes", "Valence and arousal"):
+        expect(region(page, folded)).to_have_text(folded)
+        region(page, folded).get_by_role("button").click()
+    expect(page.get_by_label("Show valence and arousal")).to_have_attribute("aria-pressed", "true")
     expect(page.get_by_role("img", name="The seven shapes on the face").locator("g")).to_have_count(7)
     shapes = region(page, "Seven shapes").get_by_role("row")
     expect(shapes).to_contain_text([f"{shape['name']}{shape['value']:.1f}"[:-1] for shape in reading["shapes"]])

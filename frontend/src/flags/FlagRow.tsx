@@ -1,4 +1,4 @@
-import { Box, UnstyledButton } from "@mantine/core";
+import { Box, Group, UnstyledButton } from "@mantine/core";
 import { type ReactNode, useEffect, useRef } from "react";
 import rows from "@/ui/Rows.module.css";
 
@@ -8,14 +8,18 @@ interface Props {
   summary: ReactNode;
   /** Unfolds beneath the summary while the row is selected. */
   details?: ReactNode;
+  /** A checkbox before the summary. */
+  tick?: ReactNode;
+  /** Being selected does not scroll the page to it. */
+  staysPut?: boolean;
 }
 
-export function FlagRow({ selected, onSelect, summary, details }: Props) {
+export function FlagRow({ selected, onSelect, summary, details, tick, staysPut }: Props) {
   const row = useRef<HTMLLIElement>(null);
   const expanded = selected && !!details;
   useEffect(() => {
-    if (selected) row.current?.scrollIntoView({ block: "nearest" });
-  }, [selected]);
+    if (selected && !staysPut) row.current?.scrollIntoView({ block: "nearest" });
+  }, [selected, staysPut]);
   return (
     <li
       ref={row}
@@ -24,9 +28,12 @@ export function FlagRow({ selected, onSelect, summary, details }: Props) {
       data-expanded={expanded || undefined}
       aria-current={selected}
     >
-      <UnstyledButton display="block" w="100%" p="sm" style={{ outlineOffset: -2 }} onClick={onSelect}>
-        {summary}
-      </UnstyledButton>
+      <Group gap={0} wrap="nowrap" align="start">
+        {tick}
+        <UnstyledButton display="block" w="100%" p="sm" style={{ outlineOffset: -2 }} onClick={onSelect}>
+          {summary}
+        </UnstyledButton>
+      </Group>
       {expanded && (
         <Box px="sm" pb="sm">
           {details}

@@ -6,26 +6,30 @@ import { Expression } from "@/faces/Expression";
 import { useDraft } from "@/ui/drafts";
 import rows from "@/ui/Rows.module.css";
 import { capitalised, count, percent } from "@/ui/words";
+import { FlagMarks } from "./FlagMarks";
 import { commentDraftOf } from "./verdicts";
 import { KINDS } from "./wording";
 
 const JUDGED = { confirmed: CircleCheck, dismissed: CircleX };
 
-/** A flag's sentence, with `children` saying where and when. */
+/** A flag's sentence, after `children` that say where and when. */
 export function FlagSummary({ flag, children }: { flag: Flag; children: ReactNode }) {
   const draft = useDraft(commentDraftOf(flag));
   const Judged = flag.status === "open" ? null : JUDGED[flag.status];
   return (
     <div style={{ flex: 1, minWidth: 0 }}>
-      <Text fw={500}>{flag.sentence}</Text>
-      <Text size="xs" c="dimmed" mt={2}>
-        {children}
-      </Text>
+      <Group gap="2px 8px" mb={2}>
+        <Text size="sm" fw={600}>
+          {children}
+        </Text>
+        <FlagMarks flag={flag} />
+      </Group>
+      <Text size="sm">{flag.sentence}</Text>
       <Group gap="2px 10px" fz="xs" c="dimmed" mt={4}>
         <Expression name={flag.expression} />
         <span>{KINDS[flag.kind]}</span>
         <span>Strength {percent(flag.strength)}</span>
-        {flag.ongoing && <span>Still going on</span>}
+        {flag.ongoing && !flag.happening_now && <span>Still being analysed</span>}
         {!flag.current && <span>No longer raised</span>}
         {flag.comments.length > 0 && (
           <MessageSquareText role="img" aria-label={count(flag.comments.length, "comment")} />

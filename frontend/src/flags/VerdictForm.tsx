@@ -1,17 +1,11 @@
-import { Anchor, Button, Group, Stack, Text } from "@mantine/core";
-import { Check, X } from "lucide-react";
+import { Anchor, Stack, Text } from "@mantine/core";
 import { useRole } from "@/account/session";
 import type { Flag, FlagStatus, Schemas } from "@/api/types";
 import { dayAndTime } from "@/time/format";
 import { CommentThread } from "@/ui/CommentThread";
 import { singleClick } from "@/ui/singleClick";
+import { AnswerButtons } from "./AnswerButtons";
 import { commentDraftOf, useComment } from "./verdicts";
-
-// Each keeps its place whatever the flag's status, so that a tap never lands on the other.
-const BUTTONS = [
-  { status: "confirmed", label: "Confirm", icon: Check, key: "C" },
-  { status: "dismissed", label: "Dismiss", icon: X, key: "D" },
-] as const;
 
 const DEEDS: Record<FlagStatus, string> = { confirmed: "Confirmed", dismissed: "Dismissed", open: "Reopened" };
 
@@ -23,35 +17,17 @@ interface Props {
   onGive: (status: FlagStatus) => void;
   /** Says what has just happened to the flag. */
   notice?: string;
+  pinned?: boolean;
 }
 
-export function VerdictForm({ flag, onGive, notice }: Props) {
+export function VerdictForm({ flag, onGive, notice, pinned }: Props) {
   const comment = useComment(flag);
   const allowed = useRole()("reviewer");
   const inForce = flag.history.findLast(({ undone_at }) => !undone_at);
   const earlier = flag.history.filter((verdict) => verdict !== inForce);
   return (
     <Stack gap={6}>
-      {allowed && (
-        <Group gap={6} grow>
-          {BUTTONS.map(({ status, label, icon: Icon, key }) => (
-            <Button
-              key={status}
-              variant={status === "confirmed" && flag.status === "open" ? "filled" : "default"}
-              disabled={status === flag.status}
-              leftSection={<Icon />}
-              rightSection={
-                <kbd className="key-hint" aria-hidden>
-                  {key}
-                </kbd>
-              }
-              onClick={singleClick(() => onGive(status))}
-            >
-              {label}
-            </Button>
-          ))}
-        </Group>
-      )}
+      <AnswerButtons flag={flag} onGive={onGive} pinned={pinned} />
       <div role="status" hidden={!inForce && !notice}>
         {inForce && (
           <Text size="sm" fw={500}>

@@ -3,12 +3,13 @@ import { useEffect, useEffectEvent } from "react";
 import { useRole } from "@/account/session";
 import { queryClient, refresh } from "@/api/cache";
 import { api, byId, dataOf } from "@/api/client";
-import type { Flag, FlagStatus } from "@/api/types";
+import type { Flag, FlagStatus, Schemas } from "@/api/types";
 import { writeComment } from "@/ui/CommentThread";
-import { tell } from "@/ui/dialogs";
+import { tell, tellFailure } from "@/ui/dialogs";
 import { useDraft } from "@/ui/drafts";
 import type { Shortcut } from "@/ui/shortcuts";
 import { Store, useStore } from "@/ui/store";
+import { count } from "@/ui/words";
 import { rememberFlag } from "./queries";
 
 interface Verdict {
@@ -17,11 +18,15 @@ interface Verdict {
   comment?: string;
 }
 
+export type Seen = Schemas["SeenFlag"];
+
+const MOST_IN_ONE_CALL = 500;
+
 /** How long a change must have been on the screen before a person can have taken it in. */
 export const NOTICING_MILLISECONDS = 1500;
 
-/** The flags that were judged or commented on in this tab, the latest last. */
-const reviewed = new Store<number[]>([]);
+/** The flags that were judged or commented on in this tab, the latest last. A list was dismissed together. */
+const reviewed = new Store<(number | Seen[])[]>([]);
 
 /** The version of each flag that this person has seen. The server refuses a verdict on any but the latest. */
 const seen = new Map<number, number>();
@@ -72,6 +77,30 @@ export function useJudge(flag: Flag | undefined, onJudged?: (flag: Flag, status:
   };
 }
 
+/** Returns the flags that were changed, and says why any were not. */
+async function inBulk(action: Schemas["BulkVerdictRequest"]["action"], flags: Seen[]) {
+  const { changed, refused } = await dataOf(api.POST("/api/v1/flags/bulk/", { body: { action, flags } }));
+  changed.forEach(({ id, version }) => seen.set(id, version));
+  if (refused.length)
+    tellFailure(new Error(`${count(refused.length, "alert was", "alerts were")} left alone. ${refused[0].error}`));
+  return changed;
+}
+
+export function useDismissSeveral() {
+  return useMutation({
+    scope,
+    mutationKey: ["dismissal"],
+    async mutationFn(flags: Seen[]) {
+      for (let first = 0; first < flags.length; first += MOST_IN_ONE_CALL) {
+        const changed = await inBulk("dismiss", flags.slice(first, first + MOST_IN_ONE_CALL));
+        if (changed.length) reviewed.set([...reviewed.get(), changed]);
+      }
+    },
+    // Awaited, so that they do not come back into the list for a moment.
+    onSettled: () => queryClient.invalidateQueries({ queryKey: ["flags"] }),
+  }).mutate;
+}
+
 export function useComment({ id }: Flag) {
   return useMutation({
     scope,
@@ -89,18 +118,32 @@ export function useStatusOf() {
     filters: { mutationKey: ["verdict"], status: "pending" },
     select: ({ state }) => state.variables as Verdict,
   });
-  return (flag: Flag) => pending.findLast(({ id }) => id === flag.id)?.status ?? flag.status;
+  const dismissals = useMutationState({
+    filters: { mutationKey: ["dismissal"], status: "pending" },
+    select: ({ state }) => state.variables as Seen[],
+  });
+  const dismissed = new Set(dismissals.flat().map(({ id }) => id));
+  return (flag: Flag) =>
+    pending.findLast(({ id }) => id === flag.id)?.status ?? (dismissed.has(flag.id) ? "dismissed" : flag.status);
 }
 
 export function useUndo(onUndone: (flag: Flag) => void) {
   const { mutate } = useMutation({
     scope,
     async mutationFn() {
-      const id = reviewed.get().at(-1);
-      if (!id) return tell("There is nothing to undo.");
+      const last = reviewed.get().at(-1);
+      if (!last) return tell("There is nothing to undo.");
       reviewed.set(reviewed.get().slice(0, -1));
-      const flag = await dataOf(api.DELETE("/api/v1/flags/{id}/verdict/", byId(id)));
-      seen.set(id, flag.version);
+      if (Array.isArray(last)) {
+        // Verdicts of this tab that were given and undone since then have raised the versions.
+        await inBulk(
+          "undo",
+          last.map(({ id, version }) => ({ id, version: seen.get(id) ?? version })),
+        );
+        return void refresh(["flags"]);
+      }
+      const flag = await dataOf(api.DELETE("/api/v1/flags/{id}/verdict/", byId(last)));
+      seen.set(last, flag.version);
       await remember(flag);
       onUndone(flag);
     },

@@ -12,8 +12,13 @@ export const KINDS: Record<Flag["kind"], string> = {
 };
 
 /** When it began: by the camera's clock if that is known, else within its recording. */
-const whenOf = (flag: Flag) => (flag.started_at ? dayAndTime(flag.started_at) : `at ${elapsed(flag.start)}`);
+export const whenOf = (flag: Flag) => (flag.started_at ? dayAndTime(flag.started_at) : `at ${elapsed(flag.start)}`);
 
 export const linkTo = (flag: Flag) => withQuery(`/recordings/${flag.recording}`, { t: flag.raised_at, flag: flag.id });
 
-export const placeAndTime = (flag: Flag) => dotted([flag.source_name, flag.recording_name, whenOf(flag)]);
+export const linkToFace = (flag: Flag, track: number, t: number) =>
+  withQuery(`/recordings/${flag.recording}`, { t, flag: flag.id, track });
+
+/** The file's name is needed only where there is no clock. */
+export const placeAndTime = (flag: Flag) =>
+  dotted([flag.source_name, !flag.started_at && flag.recording_name, whenOf(flag)]);

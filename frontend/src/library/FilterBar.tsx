@@ -1,14 +1,12 @@
-import { Button, Group, NativeSelect } from "@mantine/core";
-import { useDisclosure, useMediaQuery } from "@mantine/hooks";
-import { ListFilter } from "lucide-react";
+import { Group, NativeSelect } from "@mantine/core";
 import type { ChangeEvent } from "react";
 import { KINDS } from "@/flags/wording";
 import { SourceFilter } from "@/sources/SourceFilter";
-import { DayInputs, SearchBox } from "@/ui/filters";
-import { IconButton } from "@/ui/IconButton";
+import { ClearFilters, SearchBox, SpanInputs, useFolding } from "@/ui/filters";
 import { useAddress } from "@/ui/useAddress";
 
 const CHOICES: Record<string, [label: string, options: Record<string, string>]> = {
+  media: ["Footage", { "": "Clips and photos", video: "Clips", photo: "Photos", sequence: "Photo sequences" }],
   status: [
     "Status",
     {
@@ -41,8 +39,7 @@ export const FILTERS = ["search", "source", ...Object.keys(CHOICES), "after", "b
 
 export function FilterBar() {
   const [address, change] = useAddress();
-  const narrow = useMediaQuery("(width < 48em)", false, { getInitialValueInEffect: false });
-  const [unfolded, { toggle }] = useDisclosure();
+  const { narrow, shown, button } = useFolding();
   const bound = (name: string) => ({
     size: "xs",
     flex: narrow ? "1 1 45%" : undefined,
@@ -52,10 +49,8 @@ export function FilterBar() {
   return (
     <Group gap={6} role="search">
       <SearchBox label="Search by name" />
-      {narrow && (
-        <IconButton icon={ListFilter} label="Filters" variant="default" size={30} pressed={unfolded} onClick={toggle} />
-      )}
-      {(!narrow || unfolded) && (
+      {button}
+      {shown && (
         <Group gap={6} w={narrow ? "100%" : undefined}>
           <SourceFilter flex={bound("source").flex} />
           {Object.entries(CHOICES).map(([name, [label, options]]) => (
@@ -66,18 +61,10 @@ export function FilterBar() {
               {...bound(name)}
             />
           ))}
-          <DayInputs flex={bound("after").flex} />
+          <SpanInputs />
         </Group>
       )}
-      {FILTERS.some((name) => address[name]) && (
-        <Button
-          size="xs"
-          variant="default"
-          onClick={() => change(Object.fromEntries(FILTERS.map((name) => [name, null])))}
-        >
-          Clear filters
-        </Button>
-      )}
+      <ClearFilters names={FILTERS} />
     </Group>
   );
 }

@@ -2,6 +2,7 @@ import { Button, Checkbox, Group, Menu } from "@mantine/core";
 import { FolderInput } from "lucide-react";
 import type { Recording } from "@/api/types";
 import { useSources } from "@/sources/queries";
+import rows from "@/ui/Rows.module.css";
 import { count } from "@/ui/words";
 import { useBulkAction } from "./queries";
 import { useActions } from "./useActions";
@@ -18,7 +19,7 @@ export function SelectionBar({ shown, selected, onSelect }: Props) {
   const { mutate } = useBulkAction();
   const all = selected.length === shown.length;
   return (
-    <Group gap={6} px={12} py={6} mih={40} style={{ borderBottom: "1px solid var(--mantine-color-default-border)" }}>
+    <Group gap={6} className={rows.bar}>
       <Checkbox
         size="xs"
         mr="xs"

@@ -29,7 +29,7 @@ export function rememberRecording(recording: Recording) {
   const before = replaceInLists(["recordings"], recording);
   if (!isBusy(recording)) void refresh(["keeping"]);
   // Progress alone changes no list's members.
-  const filtered = ["status", "source", "name", "started_at", "alerts", "open_alerts", "on_hold"] as const;
+  const filtered = ["status", "kind", "source", "name", "started_at", "alerts", "open_alerts", "on_hold"] as const;
   const sameLevel = isBusy(recording) || before?.coverage?.level === recording.coverage?.level;
   if (sameLevel && filtered.every((field) => before?.[field] === recording[field])) return;
   for (const name of ["recordings", "sources", "flags"]) void refresh([name]);

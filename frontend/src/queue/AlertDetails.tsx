@@ -1,13 +1,14 @@
-import { Button, Group, SimpleGrid, Stack, Text, Title } from "@mantine/core";
+import { Button, Group, Stack, Title } from "@mantine/core";
 import { Film, Play } from "lucide-react";
 import { Link, useNavigate } from "react-router";
-import { withQuery } from "@/api/client";
 import type { Flag, FlagStatus } from "@/api/types";
 import { FlagEvidence } from "@/flags/FlagEvidence";
+import { FlagMarks } from "@/flags/FlagMarks";
 import { FlagPicture, MOMENTS } from "@/flags/FlagPicture";
 import { VerdictForm } from "@/flags/VerdictForm";
-import { linkTo, placeAndTime } from "@/flags/wording";
+import { linkTo, linkToFace, placeAndTime } from "@/flags/wording";
 import { useDownload } from "@/ui/anonymous";
+import { SceneLoop } from "./SceneLoop";
 
 interface Props {
   flag: Flag;
@@ -21,27 +22,30 @@ export function AlertDetails({ flag, apart, onGive, notice }: Props) {
   const navigate = useNavigate();
   const download = useDownload();
   return (
-    <Stack gap="md">
+    <Stack gap="sm">
       {apart && (
-        <>
-          <div>
-            <Title order={2}>{flag.sentence}</Title>
-            <Text size="sm" c="dimmed">
-              {placeAndTime(flag)}
-            </Text>
-          </div>
-          <SimpleGrid cols={2} spacing={6}>
+        <div>
+          <Group gap="2px 8px" fw={600}>
+            {placeAndTime(flag)}
+            <FlagMarks flag={flag} />
+          </Group>
+          <Title order={2} fw={400} lineClamp={1} title={flag.sentence}>
+            {flag.sentence}
+          </Title>
+        </div>
+      )}
+      <Group gap={6} wrap="nowrap" align="start">
+        <SceneLoop flag={flag} />
+        {apart && (
+          <Stack gap={6} w="29%" flex="none">
             {MOMENTS.map((moment) => (
               <FlagPicture key={moment} flag={flag} moment={moment} />
             ))}
-          </SimpleGrid>
-        </>
-      )}
+          </Stack>
+        )}
+      </Group>
       <VerdictForm flag={flag} onGive={onGive} notice={notice} />
-      <FlagEvidence
-        flag={flag}
-        onFace={(track, t) => navigate(withQuery(`/recordings/${flag.recording}`, { t, flag: flag.id, track }))}
-      />
+      <FlagEvidence flag={flag} onFace={(track, t) => navigate(linkToFace(flag, track, t))} />
       <Group gap={6}>
         <Button component={Link} to={linkTo(flag)} variant="default" size="xs" leftSection={<Play />}>
           Open in the recording

@@ -1,5 +1,5 @@
 import { Button } from "@mantine/core";
-import { EyeOff, Inbox } from "lucide-react";
+import { EyeOff, Inbox, SearchX } from "lucide-react";
 import { Link } from "react-router";
 import type { FlagStatus } from "@/api/types";
 import { FirstSteps } from "@/library/FirstSteps";
@@ -22,8 +22,15 @@ function NothingToReview() {
   );
 }
 
-export function EmptyQueue({ status }: { status: FlagStatus }) {
+export function EmptyQueue({ status, inSpan }: { status: FlagStatus; inSpan: boolean }) {
   const sources = useSources();
+  if (inSpan) {
+    return (
+      <Empty icon={SearchX} title={`No ${status} alerts at that time`}>
+        Try a wider span, or clear the filters.
+      </Empty>
+    );
+  }
   if (status !== "open") {
     return (
       <Empty icon={Inbox} title={`No ${status} alerts`}>

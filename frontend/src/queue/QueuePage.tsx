@@ -1,7 +1,8 @@
-import { Button, Group, Paper, SegmentedControl } from "@mantine/core";
+import { Button, Checkbox, Group, Paper, SegmentedControl } from "@mantine/core";
 import { useMediaQuery } from "@mantine/hooks";
 import { Undo2 } from "lucide-react";
 import { useNavigate } from "react-router";
+import { useRole } from "@/account/session";
 import { AlarmMenu } from "@/alerts/AlarmMenu";
 import type { FlagStatus } from "@/api/types";
 import { FlagPicture, MOMENTS } from "@/flags/FlagPicture";
@@ -10,7 +11,6 @@ import { FlagSummary } from "@/flags/FlagSummary";
 import { useFlags } from "@/flags/queries";
 import { useStatusOf, useUndo, useVerdictShortcuts } from "@/flags/verdicts";
 import { linkTo, placeAndTime } from "@/flags/wording";
-import { SourceFilter } from "@/sources/SourceFilter";
 import { MoreRows } from "@/ui/MoreRows";
 import { Page } from "@/ui/Page";
 import rows from "@/ui/Rows.module.css";
@@ -21,7 +21,10 @@ import { useAddress } from "@/ui/useAddress";
 import { capitalised } from "@/ui/words";
 import { AlertDetails } from "./AlertDetails";
 import { EmptyQueue } from "./EmptyQueue";
+import { type Order, ORDERS, QueueFilters } from "./QueueFilters";
+import { TickBar } from "./TickBar";
 import { useSelection } from "./useSelection";
+import { useTicks } from "./useTicks";
 
 const STATUSES: FlagStatus[] = ["open", "confirmed", "dismissed"];
 const JUDGED_MEANWHILE = "This alert was judged while you had it open. It stays here while you write a comment.";
@@ -29,17 +32,22 @@ const JUDGED_MEANWHILE = "This alert was judged while you had it open. It stays 
 export default function QueuePage() {
   const [address, change] = useAddress();
   const status = STATUSES.find((status) => status === address.status) ?? "open";
-  const list = useFlags({
-    alert: true,
-    status,
-    order: status === "open" ? "serious" : "newest",
-    source: Number(address.source) || undefined,
-  });
+  const usualOrder = status === "open" ? "serious" : "latest";
+  const order = (Object.keys(ORDERS) as Order[]).find((order) => order === address.order) ?? usualOrder;
+  const { after, before } = address;
+  const filters = { status, order, after, before, source: Number(address.source) || undefined };
+  const list = useFlags({ alert: true, ...filters });
   const statusOf = useStatusOf();
   const listed = list.data?.filter((flag) => statusOf(flag) === status) ?? [];
   const wide = useMediaQuery("(width >= 62em)", true, { getInitialValueInEffect: false });
   const navigate = useNavigate();
-  const { alerts, selected, place, lingers, select, bringBack, give } = useSelection(listed, status, address.source);
+  const { alerts, selected, place, lingers, select, bringBack, letGo, give } = useSelection(
+    listed,
+    status,
+    JSON.stringify(filters),
+  );
+  const ticks = useTicks(listed, letGo);
+  const canTick = useRole()("reviewer") && status === "open";
   const { undo, canUndo } = useUndo((flag) => flag.status === status && bringBack(flag));
   const notice = lingers && selected?.status !== status ? JUDGED_MEANWHILE : undefined;
 
@@ -47,6 +55,9 @@ export default function QueuePage() {
     { keys: ["j", "ArrowDown"], label: "Next alert", run: () => select(place + 1), repeats: true },
     { keys: ["k", "ArrowUp"], label: "Previous alert", run: () => select(place - 1), repeats: true },
     ...useVerdictShortcuts(give, undo),
+    ...(canTick
+      ? [{ keys: ["x"], label: "Select it, to dismiss several", run: () => selected && ticks.toggle(selected) }]
+      : []),
     { keys: ["Enter"], label: "Open in the recording", run: () => selected && navigate(linkTo(selected)) },
   ]);
 
@@ -58,7 +69,6 @@ export default function QueuePage() {
         </Button>
       )}
       <AlarmMenu />
-      <SourceFilter />
       <SegmentedControl
         size="xs"
         bg="light-dark(#e7eaef, #191c23)"
@@ -73,15 +83,13 @@ export default function QueuePage() {
   return (
     <Page
       title="Queue"
-      about={
-        status === "open"
-          ? "Alerts that await a verdict, the most serious first"
-          : `${capitalised(status)} alerts, the newest first`
-      }
+      about={status === "open" ? "Alerts that await a verdict" : `${capitalised(status)} alerts`}
       actions={actions}
     >
+      <QueueFilters order={order} />
       <Group align="start" gap="sm" wrap="nowrap">
         <Paper withBorder flex={1} miw={0} style={{ overflow: "clip" }}>
+          {canTick && listed.length > 0 && <TickBar ticks={ticks} />}
           <Loaded query={list}>
             {() =>
               alerts.length || list.hasNextPage ? (
@@ -91,6 +99,18 @@ export default function QueuePage() {
                       key={flag.id}
                       selected={flag === selected}
                       onSelect={() => select(place)}
+                      tick={
+                        canTick && (
+                          <Checkbox
+                            size="xs"
+                            pl="sm"
+                            pt="sm"
+                            aria-label={`Select ${placeAndTime(flag)}`}
+                            checked={ticks.has(flag)}
+                            onChange={() => ticks.toggle(flag)}
+                          />
+                        )
+                      }
                       details={!wide && <AlertDetails flag={flag} onGive={give} notice={notice} />}
                       summary={
                         <Group gap="sm" align="start">
@@ -106,7 +126,7 @@ export default function QueuePage() {
                   ))}
                 </ul>
               ) : (
-                <EmptyQueue status={status} />
+                <EmptyQueue status={status} inSpan={!!(after || before)} />
               )
             }
           </Loaded>

@@ -19,9 +19,8 @@ interface Cursor {
  * The selection stays on its alert when others arrive, and on its place in the list when the person judges it. An alert
  * that leaves the list by another's hand stays on show for a while, and for as long as a comment on it is being written.
  */
-export function useSelection(listed: Flag[], listedStatus: FlagStatus, source?: string) {
+export function useSelection(listed: Flag[], listedStatus: FlagStatus, filter: string) {
   const [cursor, setCursor] = useState<Cursor>({ place: 0 });
-  const filter = `${listedStatus} ${source}`;
   const [filtered, setFiltered] = useState(filter);
   const found = listed.findIndex(({ id }) => id === cursor.flag?.id);
   const missing = found < 0 && !cursor.done ? cursor.flag : undefined;
@@ -62,6 +61,8 @@ export function useSelection(listed: Flag[], listedStatus: FlagStatus, source?: 
       movedAt.current = -Infinity;
       if (alerts[to]) setCursor({ place: to, flag: alerts[to] });
     },
+    /** For alerts that this person has judged together. */
+    letGo: (ids: number[]) => selected && ids.includes(selected.id) && release(selected),
     /** Selects an alert that the list has yet to bring. */
     bringBack: (flag: Flag) => setCursor(({ place }) => ({ place, flag })),
     give(status: FlagStatus) {

@@ -14,6 +14,8 @@ import { MoreRows } from "@/ui/MoreRows";
 import rows from "@/ui/Rows.module.css";
 import { useShortcuts } from "@/ui/shortcuts";
 import { Empty, Loaded } from "@/ui/states";
+import { useAddress } from "@/ui/useAddress";
+import { usePhone } from "@/ui/usePhone";
 import { useReview } from "./review";
 
 function NoFlags({ alerts }: { alerts: boolean }) {
@@ -50,7 +52,7 @@ function FlagDetails({ flag, onGive }: { flag: Flag; onGive: (status: FlagStatus
   const download = useDownload();
   return (
     <Stack gap="sm">
-      <VerdictForm flag={flag} onGive={onGive} />
+      <VerdictForm flag={flag} onGive={onGive} pinned={usePhone()} />
       <FlagEvidence flag={flag} onFace={showFace} />
       {recording.kind === "video" && (
         <Button {...download(`/flags/${flag.id}/clip.mp4`)} variant="default" size="xs" leftSection={<Film />}>
@@ -66,6 +68,9 @@ export function FlagList({ alerts, hidden }: { alerts: boolean; hidden: boolean 
   const { recording, flag: selectedId, showFlag, playhead } = useReview();
   const list = useFlags({ recording: recording.id, alert: alerts, order: "time" });
   const linked = useFlag(selectedId);
+  // On a phone, a link to a flag opens on the video, with the buttons pinned beneath it.
+  const [{ flag: opened }] = useAddress();
+  const phone = usePhone();
   const listed = list.data ?? [];
   // A link or the timeline can select a flag beyond the pages that are loaded.
   const flags = linked?.alert === alerts && !listed.some(({ id }) => id === linked.id) ? [...listed, linked] : listed;
@@ -101,6 +106,7 @@ export function FlagList({ alerts, hidden }: { alerts: boolean; hidden: boolean 
               <FlagRow
                 key={flag.id}
                 selected={flag.id === selectedId}
+                staysPut={phone && flag.id === Number(opened)}
                 onSelect={() => show(flag)}
                 summary={<FlagSummary flag={flag}>{when(flag)}</FlagSummary>}
                 details={<FlagDetails flag={flag} onGive={give} />}

@@ -5,12 +5,11 @@ import { Link, useLocation, useNavigate, useParams } from "react-router";
 import { useRole } from "@/account/session";
 import { isGone } from "@/api/client";
 import type { Recording } from "@/api/types";
-import { extentOf } from "@/library/facts";
+import { extentOf, titleOf } from "@/library/facts";
 import { isBusy, useRecording } from "@/library/queries";
 import { Status } from "@/library/Status";
 import { useActions } from "@/library/useActions";
 import { fateOf, useKeeping, useKeepingActions } from "@/privacy/keeping";
-import { dayAndTime } from "@/time/format";
 import { ActionMenu } from "@/ui/ActionMenu";
 import { Page } from "@/ui/Page";
 import { Empty, Loaded, NotFound } from "@/ui/states";
@@ -60,7 +59,7 @@ function RecordingView({ recording }: { recording: Recording }) {
         <>
           {" · "}
           <Anchor component="button" inherit c="inherit" underline="always" onClick={details.open}>
-            {started_at ? dayAndTime(started_at) : "Set the start time"}
+            {started_at ? <bdi>{name}</bdi> : "Set the start time"}
           </Anchor>
         </>
       )}
@@ -81,7 +80,7 @@ function RecordingView({ recording }: { recording: Recording }) {
   );
 
   return (
-    <Page title={name} about={about} actions={tools} width={2200}>
+    <Page title={titleOf(recording)} about={about} actions={tools} width={2200}>
       <Remarks recording={recording} hold={keeping?.hold} />
       {kind ? (
         <Workspace key={visit} recording={recording} />

@@ -1,16 +1,31 @@
 import { Paper } from "@mantine/core";
+import { useEffect, useEffectEvent } from "react";
 import type { Recording } from "@/api/types";
+import { sceneOf } from "@/flags/loop";
+import { useFlag } from "@/flags/queries";
 import { Controls } from "@/player/Controls";
 import { Stage } from "@/player/Stage";
 import { Storyboard } from "@/storyboard/Storyboard";
 import { Timeline } from "@/timeline/Timeline";
+import { useAddress } from "@/ui/useAddress";
+import { usePhone } from "@/ui/usePhone";
 import classes from "./RecordingPage.module.css";
 import { useLiveResults } from "./results";
-import { ReviewContext, useNewReview } from "./review";
+import { type Review, ReviewContext, useNewReview } from "./review";
 import { SidePanel } from "./SidePanel";
 
+/** A guard who taps an alert's link sees its scene at once. */
+function useLoopOnPhone({ recording, playhead }: Review, id: number | null) {
+  const flag = useFlag(id);
+  const wanted = usePhone() && recording.kind === "video" && flag?.alert && flag.recording === recording.id;
+  const play = useEffectEvent(() => flag && playhead.setLoop(sceneOf(flag)));
+  useEffect(() => void (wanted && play()), [wanted]);
+}
+
 export function Workspace({ recording }: { recording: Recording }) {
-  const review = useNewReview(recording);
+  const [address] = useAddress();
+  const review = useNewReview(recording, address);
+  useLoopOnPhone(review, address.track ? null : Number(address.flag));
   const isPhoto = recording.kind === "photo";
   useLiveResults(recording);
   return (

@@ -5,7 +5,6 @@ import type { Recording } from "@/api/types";
 import { useFlag } from "@/flags/queries";
 import { Playhead } from "@/player/playhead";
 import { Viewport } from "@/timeline/viewport";
-import { useAddress } from "@/ui/useAddress";
 
 export type Tab = "alerts" | "notes" | "faces";
 
@@ -24,8 +23,7 @@ function lengthOf({ kind, duration, analysed_until, photo_times }: Recording): n
 }
 
 /** What the parts of a recording's page share, so that a click on one moves the rest. It is kept in the address. */
-export function useNewReview(recording: Recording) {
-  const [address] = useAddress();
+export function useNewReview(recording: Recording, address: Partial<Record<"t" | "flag" | "track", string | number>>) {
   const length = lengthOf(recording);
   const [playhead] = useState(() => new Playhead(clamp(Number(address.t) || 0, 0, length)));
   const [viewport] = useState(() => new Viewport(length));

@@ -1,6 +1,7 @@
 import { Text } from "@mantine/core";
-import { ImagePlus, RotateCcw } from "lucide-react";
+import { BookOpen, ImagePlus, RotateCcw } from "lucide-react";
 import { useEffect, useRef } from "react";
+import { useNavigate } from "react-router";
 import { useRole } from "@/account/session";
 import type { Scene } from "@/api/types";
 import { isBusy } from "@/library/queries";
@@ -73,10 +74,17 @@ export function Storyboard() {
 
   useShortcuts("Storyboard", editable ? [{ keys: ["a"], label: "Add this frame", run: add }] : []);
 
-  const actions = editable && (
+  const navigate = useNavigate();
+  const open = () => navigate(`/recordings/${recording.id}/storyboard`);
+  const actions = (
     <>
-      <IconButton icon={ImagePlus} label="Add this frame" shortcut="A" size={26} onClick={singleClick(add)} />
-      <IconButton icon={RotateCcw} label="Reset the storyboard" size={26} onClick={reset} />
+      <IconButton icon={BookOpen} label="Read or print the storyboard" size={26} onClick={open} />
+      {editable && (
+        <>
+          <IconButton icon={ImagePlus} label="Add this frame" shortcut="A" size={26} onClick={singleClick(add)} />
+          <IconButton icon={RotateCcw} label="Reset the storyboard" size={26} onClick={reset} />
+        </>
+      )}
     </>
   );
   return (

@@ -12,4 +12,5 @@ test("the camera's clock runs past midnight in its own zone", () => {
   expect(secondsSinceMidnight(start)).toBe(86398);
   expect(moment(3.2, start, true)).toBe("00:00:01.2");
   expect(inputValue(start)).toBe("2026-03-01T23:59:58");
+  expect(inputValue("2026-03-01T21:40")).toBe("2026-03-01T21:40");
 });

@@ -37,7 +37,14 @@ export function moment(t: number, startedAt: string | null, tenths = false): str
   return timeOfDay(date) + (tenths ? `.${Math.floor(date.getMilliseconds() / 100)}` : "");
 }
 
-export const dayAndTime = (when: string) => `${formats.day.format(new Date(when))}, ${timeOfDay(when)}`;
+export const day = (when: string) => formats.day.format(new Date(when));
 
-/** The value of an `<input type="datetime-local">`. */
-export const inputValue = (when: string) => formats.plain.format(new Date(when)).replace(" ", "T");
+export const dayAndTime = (when: string) => `${day(when)}, ${timeOfDay(when)}`;
+
+const WITH_OFFSET = /T.*(Z|[+-][\d:]+)$/;
+
+/** The value of an `<input type="datetime-local">`. A time with no offset is on the site's clock already. */
+export const inputValue = (when: string) =>
+  WITH_OFFSET.test(when) && !isNaN(Date.parse(when)) ? formats.plain.format(new Date(when)).replace(" ", "T") : when;
+
+export const today = () => inputValue(new Date().toISOString()).slice(0, 10);

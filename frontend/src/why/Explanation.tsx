@@ -1,4 +1,5 @@
-import { Group, Stack, Text, Title } from "@mantine/core";
+import { Group, Stack, Text, Title, UnstyledButton } from "@mantine/core";
+import { ChevronDown, ChevronRight } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useRole } from "@/account/session";
 import type { Reading } from "@/api/types";
@@ -12,6 +13,7 @@ import { AffectPath } from "./AffectPath";
 import { Contributions } from "./Contributions";
 import { Correction } from "./Correction";
 import { FaceWithShapes } from "./FaceWithShapes";
+import { type Fold, useFold } from "./folds";
 import { useReading } from "./queries";
 import { Route } from "./Route";
 import { ShapeBands } from "./ShapeBands";
@@ -28,15 +30,42 @@ function aboutContributions({ contributions, most_probable }: Reading): string {
   return `They add up to the score for ${most_probable}.${meanings.join("")}`;
 }
 
-function Part({ title, about, children }: { title: string; about: string; children: ReactNode }) {
+interface PartProps {
+  title: string;
+  about: string;
+  children: ReactNode;
+  heading?: ReactNode;
+}
+
+function Part({ title, about, children, heading = title }: PartProps) {
   return (
     <section aria-label={title}>
-      <Title order={3}>{title}</Title>
-      <Text size="xs" c="dimmed" mb={4}>
-        {about}
-      </Text>
+      <Title order={3}>{heading}</Title>
+      {children && (
+        <Text size="xs" c="dimmed" mb={4}>
+          {about}
+        </Text>
+      )}
       {children}
     </section>
+  );
+}
+
+function FoldedPart({ fold, children, ...part }: PartProps & { fold: Fold }) {
+  const [open, toggle] = useFold(fold);
+  const heading = (
+    <UnstyledButton
+      aria-expanded={open}
+      onClick={toggle}
+      style={{ font: "inherit", display: "flex", alignItems: "center", gap: 4 }}
+    >
+      {open ? <ChevronDown /> : <ChevronRight />} {part.title}
+    </UnstyledButton>
+  );
+  return (
+    <Part {...part} heading={heading}>
+      {open && children}
+    </Part>
   );
 }
 
@@ -84,9 +113,9 @@ export default function Explanation({ track }: { track: number }) {
           </Group>
           {!reading.obstacle && (
             <>
-              <Part title="Seven shapes" about="Each value against the band of resting faces.">
+              <FoldedPart fold="shapes" title="Seven shapes" about="Each value against the band of resting faces.">
                 <ShapeBands shapes={reading.shapes} onPoint={setPointed} />
-              </Part>
+              </FoldedPart>
               {reading.route && (
                 <Part
                   title="Hyperplane"
@@ -98,12 +127,13 @@ export default function Explanation({ track }: { track: number }) {
               <Part title="Contributions" about={aboutContributions(reading)}>
                 <Contributions reading={reading} />
               </Part>
-              <Part
+              <FoldedPart
+                fold="affect"
                 title="Valence and arousal"
                 about={`Now ${signed(reading.valence)} and ${signed(reading.arousal)}. The line is its path around this time.`}
               >
                 <AffectPath reading={reading} />
-              </Part>
+              </FoldedPart>
             </>
           )}
         </Stack>

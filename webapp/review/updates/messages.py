@@ -23,7 +23,7 @@ MESSAGES: dict[str, tuple[str, dict[str, serializers.Field]]] = {
     "recording": ("A recording is new or has changed.", {"recording": RecordingSerializer()}),
     "recording.deleted": ("A recording is gone.", {"id": serializers.IntegerField()}),
     "readings": ("More footage has been analysed.", {"readings": ReadingsSerializer()}),
-    "flag": ("A flag was raised, has grown, or was judged.", {"flag": FlagSerializer()}),
+    "flag": ("A flag was raised, has grown, was judged, or has another responder.", {"flag": FlagSerializer()}),
     "flags": ("A recording's flags were replaced: fetch them again.", {"recording": serializers.IntegerField()}),
     "storyboard": ("The whole storyboard, after a change.", {"scenes": SceneSerializer(many=True)}),
     "corrections": ("A label was corrected: fetch the readings again.", {}),
