@@ -151,6 +151,6 @@ def test_a_hold_is_marked_is_found_and_refuses_a_deletion_aloud(page, server, se
         expect(listed.filter(has=page.get_by_role("img", name="On hold"))).to_contain_text(["gate.mp4"])
         for choice, name in (("On hold", "gate.mp4"), ("Not on hold", "hall.mp4")):
             page.get_by_label("Hold", exact=True).select_option(label=choice)
-            expect(listed.get_by_role("link")).to_have_text([name])
+            expect(listed.get_by_role("link")).to_have_text([f"Uploads · {name}"])
     finally:
         server.api.delete(f"recordings/{crowd}/hold/")

@@ -35,6 +35,11 @@ def open_queue(page, size=DESKTOP):
     expect(rows(page, "Alerts")).to_have_count(2)
 
 
+def stop_time(page):
+    """The clock jumps to that moment, and after a much longer silence the page would give its socket up."""
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 7)
+
+
 def field(page):
     return page.get_by_label("Comment", exact=True)
 
@@ -64,7 +69,7 @@ def test_a_comment_goes_on_when_a_colleague_judges_its_alert(page, colleague, se
 def test_a_verdict_just_after_a_colleagues_is_refused_and_judges_no_other_alert(page, colleague, server):
     page.clock.install()
     open_queue(page)
-    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 60)
+    stop_time(page)
     colleague.keyboard.press("c")
     expect(region(page, "Selected alert")).to_contain_text("Confirmed by marko")
     page.keyboard.press("d")
@@ -126,7 +131,7 @@ def test_a_double_click_or_tap_gives_one_verdict(page, server, crowd, size, on_r
             for kind, points in (("touchStart", [place]), ("touchEnd", [])):
                 session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
 
-    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 60)
+    stop_time(page)
     with page.expect_response("**/verdict/"):
         press()
     page.clock.run_for(300)

@@ -48,7 +48,7 @@ export default function LibraryPage() {
     <Page title="Library" about={total ? count(total, "recording") : "Every clip and photo that Mien has analysed"}>
       <FilterBar />
       <UploadList />
-      <Paper withBorder style={{ overflow: "hidden" }}>
+      <Paper withBorder style={{ overflow: "clip" }}>
         <Loaded query={list}>
           {(shown) => {
             if (!shown.length && !filters.length) return <FirstSteps />;

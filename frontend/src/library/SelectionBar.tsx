@@ -1,9 +1,8 @@
-import { Button, Checkbox, Group, Menu } from "@mantine/core";
+import { Button, Menu } from "@mantine/core";
 import { FolderInput } from "lucide-react";
 import type { Recording } from "@/api/types";
 import { useSources } from "@/sources/queries";
-import rows from "@/ui/Rows.module.css";
-import { count } from "@/ui/words";
+import { TickBar } from "@/ui/TickBar";
 import { useBulkAction } from "./queries";
 import { useActions } from "./useActions";
 
@@ -19,22 +18,18 @@ export function SelectionBar({ shown, selected, onSelect }: Props) {
   const { mutate } = useBulkAction();
   const all = selected.length === shown.length;
   return (
-    <Group gap={6} className={rows.bar}>
-      <Checkbox
-        size="xs"
-        mr="xs"
-        label={selected.length ? `${count(selected.length, "recording")} selected` : "Select all"}
-        checked={all}
-        indeterminate={!all && selected.length > 0}
-        onChange={() => onSelect(all ? [] : shown.map(({ id }) => id))}
-      />
-      {selected.length > 0 &&
-        actions.map(({ label, icon: Icon, run }) => (
-          <Button key={label} size="compact-sm" variant="default" leftSection={<Icon />} onClick={run}>
-            {label}
-          </Button>
-        ))}
-      {selected.length > 0 && sources.length > 1 && (
+    <TickBar
+      noun="recording"
+      ticked={selected.length}
+      all={all}
+      onToggleAll={() => onSelect(all ? [] : shown.map(({ id }) => id))}
+    >
+      {actions.map(({ label, icon: Icon, run }) => (
+        <Button key={label} size="compact-sm" variant="default" leftSection={<Icon />} onClick={run}>
+          {label}
+        </Button>
+      ))}
+      {sources.length > 1 && (
         <Menu position="bottom-start">
           <Menu.Target>
             <Button size="compact-sm" variant="default" leftSection={<FolderInput />}>
@@ -53,6 +48,6 @@ export function SelectionBar({ shown, selected, onSelect }: Props) {
           </Menu.Dropdown>
         </Menu>
       )}
-    </Group>
+    </TickBar>
   );
 }

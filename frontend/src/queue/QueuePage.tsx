@@ -1,6 +1,6 @@
 import { Button, Checkbox, Group, Paper, SegmentedControl } from "@mantine/core";
 import { useMediaQuery } from "@mantine/hooks";
-import { Undo2 } from "lucide-react";
+import { Undo2, X } from "lucide-react";
 import { useNavigate } from "react-router";
 import { useRole } from "@/account/session";
 import { AlarmMenu } from "@/alerts/AlarmMenu";
@@ -17,12 +17,12 @@ import rows from "@/ui/Rows.module.css";
 import { useShortcuts } from "@/ui/shortcuts";
 import { singleClick } from "@/ui/singleClick";
 import { Loaded } from "@/ui/states";
+import { TickBar } from "@/ui/TickBar";
 import { useAddress } from "@/ui/useAddress";
 import { capitalised } from "@/ui/words";
 import { AlertDetails } from "./AlertDetails";
 import { EmptyQueue } from "./EmptyQueue";
 import { type Order, ORDERS, QueueFilters } from "./QueueFilters";
-import { TickBar } from "./TickBar";
 import { useSelection } from "./useSelection";
 import { useTicks } from "./useTicks";
 
@@ -89,7 +89,13 @@ export default function QueuePage() {
       <QueueFilters order={order} />
       <Group align="start" gap="sm" wrap="nowrap">
         <Paper withBorder flex={1} miw={0} style={{ overflow: "clip" }}>
-          {canTick && listed.length > 0 && <TickBar ticks={ticks} />}
+          {canTick && listed.length > 0 && (
+            <TickBar noun="alert" ticked={ticks.ticked.length} all={ticks.all} onToggleAll={ticks.toggleAll}>
+              <Button size="compact-sm" variant="default" leftSection={<X />} onClick={singleClick(ticks.dismiss)}>
+                Dismiss {ticks.ticked.length.toLocaleString()}
+              </Button>
+            </TickBar>
+          )}
           <Loaded query={list}>
             {() =>
               alerts.length || list.hasNextPage ? (

@@ -9,7 +9,10 @@ import { type Seen, useDismissSeveral } from "@/flags/verdicts";
 export function useTicks(listed: Flag[], onDismissed: (ids: number[]) => void) {
   const [versions, setVersions] = useState(new Map<number, number>());
   const dismissSeveral = useDismissSeveral();
-  const ticked = listed.flatMap(({ id }): Seen[] => (versions.has(id) ? [{ id, version: versions.get(id)! }] : []));
+  const ticked = listed.flatMap(({ id }): Seen[] => {
+    const version = versions.get(id);
+    return version === undefined ? [] : [{ id, version }];
+  });
   const all = ticked.length === listed.length;
   return {
     ticked,
@@ -28,5 +31,3 @@ export function useTicks(listed: Flag[], onDismissed: (ids: number[]) => void) {
     },
   };
 }
-
-export type Ticks = ReturnType<typeof useTicks>;

@@ -1,4 +1,4 @@
-import { Button, Group, Stack, Text } from "@mantine/core";
+import { Button, Group, Stack, Text, VisuallyHidden } from "@mantine/core";
 import { ScanFace } from "lucide-react";
 import { lazy, Suspense } from "react";
 import { Expression } from "@/faces/Expression";
@@ -37,11 +37,11 @@ function FacesInView() {
             fz="xs"
             fw={400}
             variant={track === selected ? "outline" : "default"}
-            aria-label={`Face ${track}: ${expression}`}
             aria-pressed={track === selected}
-            leftSection={<b>{track}</b>}
+            leftSection={<b aria-hidden>{track}</b>}
             onClick={() => showFace(track)}
           >
+            <VisuallyHidden>Face {track}: </VisuallyHidden>
             <Expression name={expression} />
           </Button>
         ))}
