@@ -20,6 +20,8 @@ PAGES = {
     "/library": "2 open alerts",
     "/recordings/{recording}?t=8&flag={flag}": "Why it was raised",
     "/recordings/{recording}?t=8&track=1": "Contributions",
+    "/recordings/{recording}/storyboard": "A flag asks a person to look",
+    "/storyboard": "No frames",
     "/sources": "groups of 3",
     "/sources/1": "gate.mp4 at 0:00",
     "/sign-in": "User name",

@@ -48,7 +48,7 @@ def test_no_page_shows_or_fetches_a_pixel_of_the_footage(page, crowd):
     timeline(page).hover(position=on_timeline(page, 0.4, CROWD_Y))
     expect_loaded(page.get_by_alt_text("The frame"))
     assert not page_holds_footage(page)
-    for path in ("/", "/library", "/sources", "/sources/1"):
+    for path in ("/", "/library", "/sources", "/sources/1", f"/recordings/{crowd}/storyboard"):
         page.goto(path)
         assert not page_holds_footage(page), path
 

@@ -34,7 +34,8 @@ LEAST_ROLE = {
         GET recordings/{pk}/thumbnail.jpg, GET recordings/{pk}/frame.jpg, GET recordings/{pk}/export.json,
         GET recordings/{pk}/readings.csv, GET recordings/{pk}/flags.csv, GET recordings/{pk}/report.pdf,
         GET recordings/{pk}/storyboard.png, GET recordings/{pk}/original, GET flags/, GET flags/{pk}/,
-        GET flags/{pk}/before.jpg, GET flags/{pk}/after.jpg, GET flags/{pk}/clip.mp4, GET uploads/{pk}/
+        GET flags/{pk}/before.jpg, GET flags/{pk}/after.jpg, GET flags/{pk}/clip.mp4, GET uploads/{pk}/,
+        GET storyboard/
     """,
     "reviewer": """
         POST analyze/, POST recordings/, POST recordings/bulk/, POST recordings/sequence/,
@@ -43,7 +44,7 @@ LEAST_ROLE = {
         POST recordings/{pk}/corrections/, DELETE recordings/{pk}/corrections/{correction}/,
         POST recordings/{pk}/storyboard/, POST recordings/{pk}/storyboard/reset/,
         PATCH recordings/{pk}/storyboard/{scene}/, DELETE recordings/{pk}/storyboard/{scene}/,
-        POST flags/{pk}/comments/,
+        POST flags/{pk}/comments/, POST flags/bulk/, POST flags/{pk}/responder/, DELETE flags/{pk}/responder/,
         POST flags/{pk}/verdict/, DELETE flags/{pk}/verdict/, POST uploads/, PATCH uploads/{pk}/, DELETE uploads/{pk}/
     """,
     "analyst": """

@@ -119,7 +119,8 @@ def test_any_script_has_its_letters(api, recording, text):
 
 def test_arabic_runs_from_the_right(api, recording):
     """Three tall letters and then four low ones, so the tall ones must be on the right."""
-    api.patch(f"{API}/recordings/{recording.pk}/", {"name": "ااا سسسس"})
+    api.patch(f"{API}/recordings/{recording.pk}/", {"name": "سسسس"})
+    api.patch(f"{API}/sources/{recording.source_id}/", {"name": "ااا"})
     ink = picture(api, f"recordings/{recording.pk}/storyboard.png", anonymous=True)[:95].mean(axis=2) < 128
     columns, top_row = np.flatnonzero(ink.any(axis=0)), ink[ink.any(axis=1).argmax()]
     assert np.flatnonzero(top_row).min() > columns.mean()
@@ -147,3 +148,9 @@ def test_the_report_keeps_to_one_clock(api, recording, alert):
     text = text_of(report(api, recording, anonymous=True))
     assert re.search(r"2026-05-01 23:59:5\d\.\d to 2026-05-02 00:00:\d\d\.\d", text)
     assert not re.search(r"[ (\n]0:\d\d\.\d", text.partition("Alerts")[2])
+
+
+def test_a_report_leads_with_the_camera_and_the_clock(api, recording):
+    api.patch(f"{API}/recordings/{recording.pk}/", {"started_at": "2026-03-01T21:40:00"})
+    text = text_of(report(api, recording, anonymous=True))
+    assert text.startswith("Uploads, 2026-03-01 21:40:00\n") and "File gate.mp4" in text

@@ -40,6 +40,7 @@ def store(recording: Recording, flags: Sequence[engine.Flag], found_later: bool 
         row.box, row.evidence = list(flag.box), asdict(flag.evidence)
         row.alert, row.ongoing, row.current = flag.is_alert, flag.open, True
         row.save(update_fields=STORED if row.pk else None)
+    Flag.objects.set_clocks(recording.pk, stored)
     signals.flags_raised.send(Flag, recording=recording, flags=risen)
     return stored
 

@@ -54,12 +54,18 @@ def remarks_on(recording: Recording, scene: Scene) -> Iterator[str]:
         yield signed(deed, correction.by, correction.at)
 
 
+def title_of(recording: Recording) -> str:
+    start = recording.clock_at(0)
+    return f"{recording.source.name}, {f'{start:{CLOCK}}' if start else recording.name}"
+
+
 def facts(recording: Recording, anonymous: bool) -> dict[str, str]:
     start, settings = recording.clock_at(0), recording.current.settings
     length = "" if recording.kind == MediaKind.PHOTO else f", {clock_time(recording.duration)} long"
     known = {
         "Source": recording.source.name,
         "Start": f"{start:{CLOCK} %Z}" if start else "Not known; times count from the first frame",
+        **({"File": recording.name} if start else {}),  # else it is in the title
         "Footage": f"{recording.kind}, {recording.width}×{recording.height}{length}".capitalize()
         + (", cut short" if recording.truncated else ""),
         "Coverage": sentence_on(coverage_of(recording)),

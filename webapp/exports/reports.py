@@ -46,7 +46,7 @@ class Report(Pages):
 
 def report(recording: Recording, anonymous: bool) -> bytes:
     pdf = Report(A4, MARGIN)
-    pdf.set_title(recording.name)
+    pdf.set_title(contents.title_of(recording))
     pdf.heading(recording, anonymous)
 
     flags = with_reviews(recording.flags.shown()).order_by("start", "pk")

@@ -47,7 +47,7 @@ class Pages(FPDF):
             self.add_page()
 
     def heading(self, recording: Recording, anonymous: bool) -> None:
-        self.say(recording.name, size=16, bold=True)
+        self.say(contents.title_of(recording), size=16, bold=True)
         self.ln(3)
         for name, value in contents.facts(recording, anonymous).items():
             self.pen_for(name, faint=True)

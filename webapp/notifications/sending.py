@@ -86,7 +86,8 @@ def in_words(message: dict[str, Any]) -> tuple[str, str]:
         lines.append(f"Time: {clock_time(data['start'])} into {data['recording_name']}")
     else:
         lines.append(f"Time: {local(data.get('started_at') or message['timestamp']):%Y-%m-%d %H:%M:%S %Z}")
-    title = ": ".join(filter(None, [place or "Mien", data["sentence"]]))
+    clock = f", {local(data['started_at']):%H:%M:%S}" if data.get("started_at") else ""
+    title = f"{place or 'Mien'}{clock}: {data['sentence']}"
     return " ".join(title.split()), "\n".join([*lines, data["link"]])
 
 

@@ -3,7 +3,7 @@ import { Download, SearchX, X } from "lucide-react";
 import { Link } from "react-router";
 import { API, withQuery } from "@/api/client";
 import { dayAndTime } from "@/time/format";
-import { DayInputs, SearchBox } from "@/ui/filters";
+import { SearchBox, SpanInputs } from "@/ui/filters";
 import { MoreRows } from "@/ui/MoreRows";
 import { Page } from "@/ui/Page";
 import rows from "@/ui/Rows.module.css";
@@ -81,7 +81,7 @@ export default function AuditPage() {
           value={address.action ?? ""}
           onChange={({ target }) => change({ action: target.value })}
         />
-        <DayInputs />
+        <SpanInputs withTime={false} />
         {address.recording && (
           <Button size="xs" variant="light" rightSection={<X />} onClick={() => change({ recording: null })}>
             Only recording {address.recording}

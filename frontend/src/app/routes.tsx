@@ -21,6 +21,8 @@ const PAGES = [
   { path: "/", Component: QueuePage },
   { path: "/library", Component: LibraryPage },
   { path: "/recordings/:id", Component: RecordingPage, loader: prefetchRecording },
+  page("/recordings/:id/storyboard", () => import("@/storyboard/StoryboardPage")),
+  page("/storyboard", () => import("@/storyboard/StoryboardPage")),
   page("/live", () => import("@/live/LivePage")),
   page("/lab/:tab?", () => import("@/lab/LabPage")),
   page("/sources", () => import("@/sources/SourcesPage")),

@@ -3,6 +3,7 @@ import { queryClient, refresh } from "@/api/cache";
 import { useSocket } from "@/api/socket";
 import type { Message } from "@/api/types";
 import { rememberFlag } from "@/flags/queries";
+import { tellOfResponder } from "@/flags/responders";
 import { rememberRecording } from "@/library/queries";
 import { retryPictures } from "@/ui/Picture";
 
@@ -19,6 +20,7 @@ function apply(message: Message) {
       void queryClient.resetQueries({ queryKey: ["recording", message.id] });
       return refreshAll("recordings", "flags", "sources");
     case "flag":
+      tellOfResponder(message.flag, message.seq);
       return rememberFlag(message.flag);
     case "flags":
       return refreshAll("recordings", "flags", "flag", "sources");

@@ -5,7 +5,8 @@ import { useVocabulary } from "@/faces/vocabulary";
 import { useReview } from "@/recording/review";
 import { useStore, useStorePart } from "@/ui/store";
 import { useCanvas } from "@/ui/useCanvas";
-import { GUTTER, LANE_HEIGHT, LANES_TOP, xOf } from "./layout";
+import { useFold } from "@/why/folds";
+import { GUTTER, LANE_HEIGHT, lanesTop, xOf } from "./layout";
 import { flagsOf, hitAt, layerOf, tracksIn, type View } from "./model";
 import { paintTimeline } from "./paint";
 import { Preview } from "./Preview";
@@ -32,6 +33,7 @@ function Cursor({ width }: { width: number }) {
 export function Chart({ timeline }: { timeline: Timeline }) {
   const { recording, playhead, viewport, flag, track, showFlag, showFace } = useReview();
   const vocabulary = useVocabulary();
+  const [affect] = useFold("affect");
   const fine = useDetail();
   const overview = useMemo(() => layerOf(timeline), [timeline]);
   const detail = useMemo(() => fine && layerOf(fine), [fine]);
@@ -50,6 +52,7 @@ export function Chart({ timeline }: { timeline: Timeline }) {
     ...flags,
     tracks: tracksIn(timeline, viewport.get(), members),
     scrollTop,
+    affect,
   });
 
   const canvas = useCanvas((surface) => {
@@ -75,7 +78,8 @@ export function Chart({ timeline }: { timeline: Timeline }) {
 
   const revealSelection = useEffectEvent(() => {
     const top = Math.max(0, view().tracks.indexOf(track ?? -1)) * LANE_HEIGHT;
-    if (top < scrollTop || top + LANE_HEIGHT > scrollTop + height - LANES_TOP) scroller.current?.scrollTo({ top });
+    if (top < scrollTop || top + LANE_HEIGHT > scrollTop + height - lanesTop(affect))
+      scroller.current?.scrollTo({ top });
   });
   useEffect(() => revealSelection(), [flag, track]);
 
@@ -99,7 +103,7 @@ export function Chart({ timeline }: { timeline: Timeline }) {
           />
           {width > 0 && <Cursor width={width} />}
         </div>
-        <div style={{ height: Math.max(0, LANES_TOP + lanes * LANE_HEIGHT + 4 - height) }} />
+        <div style={{ height: Math.max(0, lanesTop(affect) + lanes * LANE_HEIGHT + 4 - height) }} />
       </div>
       {pointer && <Preview view={view()} pointer={pointer} />}
     </div>

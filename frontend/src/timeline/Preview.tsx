@@ -72,7 +72,7 @@ export function Preview({ view, pointer }: { view: View; pointer: Pointer }) {
                 </span>
               ))}
             </Group>
-            {valence !== null && (
+            {view.affect && valence !== null && (
               <Text inherit c="dimmed">
                 Valence {valence.toFixed(2)} · arousal {arousal?.toFixed(2)}
               </Text>

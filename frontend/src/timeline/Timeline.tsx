@@ -1,6 +1,6 @@
 import { Box, Group, Paper, Text } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
-import { Maximize2, ZoomIn, ZoomOut } from "lucide-react";
+import { Activity, Maximize2, ZoomIn, ZoomOut } from "lucide-react";
 import { Expression } from "@/faces/Expression";
 import { useReview } from "@/recording/review";
 import { moment } from "@/time/format";
@@ -8,6 +8,7 @@ import { IconButton } from "@/ui/IconButton";
 import { useShortcuts } from "@/ui/shortcuts";
 import { Loaded } from "@/ui/states";
 import { useStorePart } from "@/ui/store";
+import { useFold } from "@/why/folds";
 import { Chart } from "./Chart";
 import { useOverview } from "./queries";
 import { lengthOf } from "./span";
@@ -29,6 +30,7 @@ function ShownSpan() {
 export function Timeline() {
   const { viewport, playhead } = useReview();
   const overview = useOverview();
+  const [affect, toggleAffect] = useFold("affect");
   const present = overview.data?.labels.filter((_, index) => overview.data.mix[index].some(Boolean));
 
   function zoom(factor: number) {
@@ -55,6 +57,7 @@ export function Timeline() {
         </Group>
         <Group gap={0} ml="auto">
           <ShownSpan />
+          <IconButton icon={Activity} label="Show valence and arousal" pressed={affect} onClick={toggleAffect} />
           <IconButton icon={ZoomOut} label="Zoom out" shortcut="-" onClick={() => zoom(2)} />
           <IconButton icon={ZoomIn} label="Zoom in" shortcut="+" onClick={() => zoom(0.5)} />
           <IconButton icon={Maximize2} label="Show all" shortcut="0" onClick={() => viewport.showAll()} />

@@ -18,8 +18,8 @@ export const ROWS = {
   arousal: { top: 115, height: 18 },
 } satisfies Record<string, Row>;
 
-/** The lanes scroll beneath the rows above. */
-export const LANES_TOP = 137;
+/** The lanes scroll beneath the rows above, of which valence and arousal are shown only on request. */
+export const lanesTop = (affect: boolean) => (affect ? 137 : 101);
 
 export const xOf = (t: number, span: Span, width: number) =>
   GUTTER + ((t - span.start) / lengthOf(span)) * (width - GUTTER);

@@ -1,5 +1,5 @@
 import type { FlagSpan, Schemas, Timeline } from "@/api/types";
-import { LANE_HEIGHT, LANES_TOP, ROWS, stacked, timeOf, within, xOf } from "./layout";
+import { LANE_HEIGHT, lanesTop, ROWS, stacked, timeOf, within, xOf } from "./layout";
 import type { Span } from "./span";
 
 export type Lane = Schemas["Lane"];
@@ -40,6 +40,8 @@ export interface View extends ReturnType<typeof flagsOf> {
   detail?: Layer;
   tracks: number[];
   scrollTop: number;
+  /** Whether valence and arousal are shown. */
+  affect: boolean;
 }
 
 /** Where a flag is drawn: wide enough to be seen and hit, however far the view is zoomed out. */
@@ -58,7 +60,8 @@ export function hitAt(view: View, { x, y, width }: { x: number; y: number; width
     return left - 2 <= x && x <= right + 2;
   };
   const t = Math.min(Math.max(timeOf(x, view.span, width), view.span.start), view.span.end);
-  const track = y < LANES_TOP ? undefined : view.tracks.at(Math.floor((y - LANES_TOP + view.scrollTop) / LANE_HEIGHT));
+  const top = lanesTop(view.affect);
+  const track = y < top ? undefined : view.tracks.at(Math.floor((y - top + view.scrollTop) / LANE_HEIGHT));
   const depth = (y - ROWS.flags.top) / ROWS.flags.height;
   const alerts = within(ROWS.flags, y) ? view.alerts.filter(({ item }) => touches(item)) : [];
   const alert = (alerts.find(({ level, levels }) => Math.floor(depth * levels) === level) ?? alerts.at(0))?.item;

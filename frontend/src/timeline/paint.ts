@@ -1,4 +1,4 @@
-import { GUTTER, LANE_HEIGHT, LANES_TOP, ROWS, xOf } from "./layout";
+import { GUTTER, LANE_HEIGHT, lanesTop, ROWS, xOf } from "./layout";
 import type { Layer } from "./model";
 import { lanesOnScreen, paintLanes, paintNotes } from "./paintLanes";
 import { paintAlerts, paintCrowd, type Painting, paintRuler } from "./paintRows";
@@ -39,11 +39,11 @@ function paintNames(painting: Painting, marks: Marks) {
   context.fillStyle = ink.dimmed;
   for (const [row, name] of Object.entries(NAMES)) {
     const { top, height } = ROWS[row as keyof typeof NAMES];
-    context.fillText(name, 12, top + height / 2 + 4);
+    if (top + height < lanesTop(painting.affect)) context.fillText(name, 12, top + height / 2 + 4);
   }
   context.fillStyle = ink.line;
-  context.fillRect(0, LANES_TOP - 1, width, 1);
-  clipped(context, [0, LANES_TOP, width, height], () => {
+  context.fillRect(0, lanesTop(painting.affect) - 1, width, 1);
+  clipped(context, [0, lanesTop(painting.affect), width, height], () => {
     for (const { track, top } of lanesOnScreen(painting)) {
       const selected = track === marks.selectedTrack;
       const marked = selected || marks.tracks.includes(track);
@@ -77,8 +77,8 @@ export function paintTimeline(painting: Painting, marks: Marks) {
   });
   for (const [layer, part] of parts(painting)) {
     const [left, right] = [part.start, part.end].map((t) => Math.round(xOf(t, span, width)));
-    clipped(context, [left, 0, right - left, LANES_TOP], () => paintCrowd(painting, layer, part));
-    clipped(context, [left, LANES_TOP, right - left, height], () => paintLanes(painting, layer, part));
+    clipped(context, [left, 0, right - left, lanesTop(painting.affect)], () => paintCrowd(painting, layer, part));
+    clipped(context, [left, lanesTop(painting.affect), right - left, height], () => paintLanes(painting, layer, part));
   }
-  clipped(context, [GUTTER, LANES_TOP, width, height], () => paintNotes(painting));
+  clipped(context, [GUTTER, lanesTop(painting.affect), width, height], () => paintNotes(painting));
 }

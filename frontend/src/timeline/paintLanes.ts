@@ -1,14 +1,14 @@
 import { inkOn } from "@/faces/drawing";
-import { GUTTER, LANE_HEIGHT, LANES_TOP } from "./layout";
+import { GUTTER, LANE_HEIGHT, lanesTop } from "./layout";
 import { extentOf, type Layer } from "./model";
 import { bucketsIn, type Painting } from "./paintRows";
 import type { Span } from "./span";
 
 /** Only the lanes that are scrolled into view. */
-export function lanesOnScreen({ tracks, scrollTop, height }: Painting) {
+export function lanesOnScreen({ affect, tracks, scrollTop, height }: Painting) {
   const first = Math.floor(scrollTop / LANE_HEIGHT);
-  const shown = tracks.slice(first, first + Math.ceil((height - LANES_TOP) / LANE_HEIGHT) + 1);
-  return shown.map((track, index) => ({ track, top: LANES_TOP + (first + index) * LANE_HEIGHT - scrollTop }));
+  const shown = tracks.slice(first, first + Math.ceil((height - lanesTop(affect)) / LANE_HEIGHT) + 1);
+  return shown.map((track, index) => ({ track, top: lanesTop(affect) + (first + index) * LANE_HEIGHT - scrollTop }));
 }
 
 /** Thickness tells the kinds apart without colour. */

@@ -125,5 +125,5 @@ function paintAffect(painting: Painting, layer: Layer, part: Span) {
 export function paintCrowd(painting: Painting, layer: Layer, part: Span) {
   paintMix(painting, layer, part, Math.max(1, ...painting.overview.faces, ...(painting.detail?.faces ?? [])));
   paintReadable(painting, layer, part);
-  paintAffect(painting, layer, part);
+  if (painting.affect) paintAffect(painting, layer, part);
 }
