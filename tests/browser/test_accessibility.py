@@ -24,6 +24,8 @@ PAGES = {
     "/trends": "2 still open",
     "/incidents": "At the gate",
     "/incidents/{incident}": "Close in time",
+    "/recordings/{recording}/storyboard": "A flag asks a person to look",
+    "/storyboard": "No frames",
     "/sources": "groups of 3",
     "/sources/1": "gate.mp4 at",
     "/sign-in": "User name",

@@ -35,6 +35,11 @@ def open_queue(page, size=DESKTOP):
     expect(rows(page, "Alerts")).to_have_count(2)
 
 
+def stop_time(page):
+    """The clock jumps to that moment, and after a much longer silence the page would give its socket up."""
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 7)
+
+
 def field(page):
     return page.get_by_label("Comment", exact=True)
 
@@ -64,12 +69,27 @@ def test_a_comment_goes_on_when_a_colleague_judges_its_alert(page, colleague, se
 def test_a_verdict_just_after_a_colleagues_is_refused_and_judges_no_other_alert(page, colleague, server):
     page.clock.install()
     open_queue(page)
-    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 60)
+    stop_time(page)
     colleague.keyboard.press("c")
     expect(region(page, "Selected alert")).to_contain_text("Confirmed by marko")
     page.keyboard.press("d")
     expect(page.get_by_role("alert")).to_contain_text(re.compile("marko confirmed this flag at .* not stored"))
     assert statuses(server) == ["confirmed", "open"]
+
+
+def test_im_on_it_shows_in_every_open_page(page, open_page, colleague):
+    library = open_page()
+    with library.expect_websocket() as socket:
+        library.goto("/library")
+    socket.value.wait_for_event("framereceived")
+    open_queue(page)
+    colleague.get_by_role("button", name="I'm on it").click()
+    expect(library.get_by_text("marko is on it: Uploads")).to_be_visible()
+    expect(rows(page, "Alerts").first).to_contain_text("marko is on it")
+    page.get_by_role("button", name="Take over").click()
+    expect(rows(colleague, "Alerts").first).to_contain_text("admin is on it")
+    page.get_by_role("button", name="Take back").click()
+    expect(colleague.get_by_role("button", name="I'm on it")).to_be_visible()
 
 
 def test_letters_are_no_verdicts_when_their_field_vanishes(page, server, crowd):
@@ -111,7 +131,7 @@ def test_a_double_click_or_tap_gives_one_verdict(page, server, crowd, size, on_r
             for kind, points in (("touchStart", [place]), ("touchEnd", [])):
                 session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
 
-    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 60)
+    stop_time(page)
     with page.expect_response("**/verdict/"):
         press()
     page.clock.run_for(300)

@@ -41,7 +41,7 @@ LEAST_ROLE = {
         GET flags/{pk}/clip/, POST recordings/{pk}/clip-preview/, POST recordings/{pk}/clips/, GET clips/{pk}/,
         GET clips/{pk}/clip.mp4, GET marks/, GET marks/{pk}/, GET incidents/, GET incidents/{pk}/,
         GET incidents/{pk}/suggestions/, GET incidents/{pk}/parts/{part}/clip/, GET incidents/{pk}/package/,
-        GET incidents/{pk}/parts/{part}/frame.jpg, GET incidents/{pk}/export.zip
+        GET incidents/{pk}/parts/{part}/frame.jpg, GET incidents/{pk}/export.zip, GET storyboard/
     """,
     "reviewer": """
         POST analyze/, POST recordings/, POST recordings/bulk/, POST recordings/sequence/,
@@ -50,7 +50,7 @@ LEAST_ROLE = {
         POST recordings/{pk}/corrections/, DELETE recordings/{pk}/corrections/{correction}/,
         POST recordings/{pk}/storyboard/, POST recordings/{pk}/storyboard/reset/,
         PATCH recordings/{pk}/storyboard/{scene}/, DELETE recordings/{pk}/storyboard/{scene}/,
-        POST flags/{pk}/comments/,
+        POST flags/{pk}/comments/, POST flags/bulk/, POST flags/{pk}/responder/, DELETE flags/{pk}/responder/,
         POST sources/{pk}/snooze/, DELETE sources/{pk}/snooze/,
         POST marks/, DELETE marks/{pk}/, POST incidents/, PATCH incidents/{pk}/, DELETE incidents/{pk}/,
         POST incidents/{pk}/comments/, POST incidents/{pk}/parts/, DELETE incidents/{pk}/parts/{part}/,

@@ -24,7 +24,7 @@ class RecordingReport(Report):
 
 
 def report(recording: Recording, anonymous: bool) -> bytes:
-    pdf = RecordingReport(recording.name, wording.facts(recording, anonymous))
+    pdf = RecordingReport(wording.title_of(recording), wording.facts(recording, anonymous))
 
     flags = with_reviews(recording.flags.shown()).order_by("start", "pk")
     pdf.section("Alerts", LINE)

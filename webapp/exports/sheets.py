@@ -18,7 +18,7 @@ _rendering = threading.Lock()  # PDFium serves one thread at a time
 
 def sheet(recording: Recording, anonymous: bool) -> bytes:
     page, content = Pages(PAGE, GAP), io.BytesIO()
-    page.heading(recording.name, wording.facts(recording, anonymous))
+    page.heading(wording.title_of(recording), wording.facts(recording, anonymous))
     page.ln(GAP)
     page.storyboard(contents.panels(recording, PICTURE_PIXELS, anonymous), COLUMNS)
     page.say(wording.CAUTION, faint=True)

@@ -89,6 +89,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/clips/{id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description How far a clip has got. */
+        get: operations["clips_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/clips/{id}/clip.mp4": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The clip, or 202 until it is ready. */
+        get: operations["clips_clip.mp4_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/deliveries/": {
         parameters: {
             query?: never;
@@ -115,7 +149,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Send a message now, whatever became of it, with the same id. */
+        /** @description Send a message now, whatever became of it, with the same id. Those that it waits for go first. */
         post: operations["deliveries_resend_create"];
         delete?: never;
         options?: never;
@@ -191,6 +225,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/flags/{id}/clip/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description A flag's whole span and its members, to change and send to `recordings/{id}/clips/`. */
+        get: operations["flags_clip_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/flags/{id}/clip.mp4": {
         parameters: {
             query?: never;
@@ -198,7 +249,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description A short, silent clip of a flag, with boxes and labels. */
+        /** @description A silent clip of a flag's first 30 seconds, in which only its members' faces are clear. */
         get: operations["flags_clip.mp4_retrieve"];
         put?: never;
         post?: never;
@@ -225,6 +276,24 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/flags/{id}/responder/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Say “I'm on it” of an alert. If somebody else is, that gets 409 unless `instead_of` names them. */
+        post: operations["flags_responder_create"];
+        /** @description Take back the caller's “I'm on it”. */
+        delete: operations["flags_responder_destroy"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/flags/{id}/verdict/": {
         parameters: {
             query?: never;
@@ -238,6 +307,197 @@ export interface paths {
         post: operations["flags_verdict_create"];
         /** @description Undo the caller's latest verdict or comment, unless somebody else has judged the flag since. */
         delete: operations["flags_verdict_destroy"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/flags/bulk/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Dismiss several flags, or undo the caller's verdicts on them. One that is refused does not stop the rest. */
+        post: operations["flags_bulk_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/incidents/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Incidents, the newest first. */
+        get: operations["incidents_list"];
+        put?: never;
+        /** @description Open an incident. It keeps the footage of its flags and marks from being deleted. */
+        post: operations["incidents_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/incidents/{id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description An incident, with the parts from your sources. */
+        get: operations["incidents_retrieve"];
+        put?: never;
+        post?: never;
+        /** @description Delete it with its comments and packages. Its flags, marks and recordings stay. */
+        delete: operations["incidents_destroy"];
+        options?: never;
+        head?: never;
+        /** @description Rename, close or reopen it. A closed incident still keeps its footage. */
+        patch: operations["incidents_partial_update"];
+        trace?: never;
+    };
+    "/api/v1/incidents/{id}/comments/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Add a comment. Everybody who sees the incident can read it. */
+        post: operations["incidents_comments_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/incidents/{id}/export.zip": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The report, the redacted clips and `SHA256SUMS`. The first request starts it: 202 until it is ready. */
+        get: operations["incidents_export.zip_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/incidents/{id}/package/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Start the package if need be, and say how far it has got, without fetching it. */
+        get: operations["incidents_package_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/incidents/{id}/parts/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Add flags and marks. Those that it has already are passed over. */
+        post: operations["incidents_parts_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/incidents/{id}/parts/{part}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** @description Take a part out. The incident's packages are deleted. */
+        delete: operations["incidents_parts_destroy"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/incidents/{id}/parts/{part}/clip/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The span of a part's clip, and who is clear in it. */
+        get: operations["incidents_parts_clip_retrieve"];
+        /** @description Change them. */
+        put: operations["incidents_parts_clip_update"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/incidents/{id}/parts/{part}/frame.jpg": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description A frame of a part, redacted as its clip is. */
+        get: operations["incidents_parts_frame.jpg_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/incidents/{id}/suggestions/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Alerts and marks within five minutes of its parts, on any of your cameras. */
+        get: operations["incidents_suggestions_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -727,6 +987,42 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/marks/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Spans that people have marked, the newest first. */
+        get: operations["marks_list"];
+        put?: never;
+        /** @description Mark a span of a recording, or of a source's clock. */
+        post: operations["marks_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/marks/{id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description A mark. Its author or an administrator can delete it. */
+        get: operations["marks_retrieve"];
+        put?: never;
+        post?: never;
+        /** @description A mark. Its author or an administrator can delete it. */
+        delete: operations["marks_destroy"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/metrics": {
         parameters: {
             query?: never;
@@ -829,6 +1125,40 @@ export interface paths {
         put?: never;
         /** @description Stop the analysis. Earlier results stay, or else those so far. */
         post: operations["recordings_cancel_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/recordings/{id}/clip-preview/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description One frame as a clip would show it, and the faces that can be chosen there. Changes nothing. */
+        post: operations["recordings_clip_preview_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/recordings/{id}/clips/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Start a redacted clip of any span. It is kept for a day. */
+        post: operations["recordings_clips_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1050,7 +1380,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Start a new analysis, whose results replace the present ones once they are complete. Verdicts, corrections and storyboard edits are kept. */
+        /** @description Analyse it again. Its results stay until the new ones are complete; verdicts and edits are kept. */
         post: operations["recordings_retry_create"];
         delete?: never;
         options?: never;
@@ -1283,6 +1613,159 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/site/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Where the latest footage is on the wall clock. */
+        get: operations["site_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/site/alerts/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The alerts that began in a span, with those that are close in time together. For more, end it earlier. */
+        get: operations["site_alerts_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/site/cameras/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The sources that have video at a moment. */
+        get: operations["site_cameras_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/site/find/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The moment that a typed time means. Without a day, it is on the nearest day that has footage then. */
+        get: operations["site_find_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/site/recordings/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The recordings that reach into a span of up to an hour. */
+        get: operations["site_recordings_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/site/timeline/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Each source's footage, coverage, expressions and alerts, in buckets from a second to three hours. */
+        get: operations["site_timeline_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/site/trends/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Footage, coverage, alerts and verdicts for each source, by the hour of the day, the day or the hour. */
+        get: operations["site_trends_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/site/trends.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The same as a spreadsheet, with a row for each source in each period that has footage. */
+        get: operations["site_trends.csv_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/snoozes/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The sources that are snoozed now. */
+        get: operations["snoozes_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sources/": {
         parameters: {
             query?: never;
@@ -1389,6 +1872,41 @@ export interface paths {
         patch: operations["sources_privacy_partial_update"];
         trace?: never;
     };
+    "/api/v1/sources/{id}/snooze/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description For this long, the source's alerts are kept and queued, but send no message and sound no alarm. */
+        post: operations["sources_snooze_create"];
+        /** @description End a snooze early. What it held back is not sent. */
+        delete: operations["sources_snooze_destroy"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/storyboard/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The frames of all cameras in a span, in the order of the clock. Recordings with no start are left out. */
+        get: operations["site_storyboard"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/system/": {
         parameters: {
             query?: never;
@@ -1466,10 +1984,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Where alerts go: webhooks, and e-mail or chat through Apprise. A new one gets every source's group alerts. */
+        /** @description Where alerts go: webhooks, MQTT, and e-mail or chat by Apprise. A new one gets every source's group alerts. */
         get: operations["webhooks_list"];
         put?: never;
-        /** @description Where alerts go: webhooks, and e-mail or chat through Apprise. A new one gets every source's group alerts. */
+        /** @description Where alerts go: webhooks, MQTT, and e-mail or chat by Apprise. A new one gets every source's group alerts. */
         post: operations["webhooks_create"];
         delete?: never;
         options?: never;
@@ -1534,7 +2052,21 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        AdditionRequest: {
+            flags?: number[];
+            marks?: number[];
+        };
         Alert: components["schemas"]["FlagWebhook"] | components["schemas"]["NoticeWebhook"];
+        AlertBucket: {
+            bucket: number;
+            open: number;
+            confirmed: number;
+            dismissed: number;
+        };
+        AlertCluster: {
+            /** @description Each began within 30 s of the one before. */
+            alerts: components["schemas"]["SiteAlert"][];
+        };
         Assignment: {
             model: number | null;
             readonly title: string;
@@ -1564,6 +2096,17 @@ export interface components {
             changed: number[];
             /** @description Those that a hold kept from deletion. */
             held: number[];
+        };
+        /** @enum {string} */
+        BulkVerdictActionEnum: "dismiss" | "undo";
+        BulkVerdictRequest: {
+            action: components["schemas"]["BulkVerdictActionEnum"];
+            flags: components["schemas"]["SeenFlagRequest"][];
+        };
+        BulkVerdictResult: {
+            /** @description With their new versions, as `undo` takes them. */
+            changed: components["schemas"]["SeenFlag"][];
+            refused: components["schemas"]["RefusedFlag"][];
         };
         Caller: {
             name: string;
@@ -1652,6 +2195,30 @@ export interface components {
         ChoiceOfRecordingsRequest: {
             ids: number[];
         };
+        /** @description Whoever's face is at this point of the picture at this time. */
+        ChosenPerson: {
+            /**
+             * Format: double
+             * @description Seconds from the first frame.
+             */
+            t: number;
+            /** Format: double */
+            x: number;
+            /** Format: double */
+            y: number;
+        };
+        /** @description Whoever's face is at this point of the picture at this time. */
+        ChosenPersonRequest: {
+            /**
+             * Format: double
+             * @description Seconds from the first frame.
+             */
+            t: number;
+            /** Format: double */
+            x: number;
+            /** Format: double */
+            y: number;
+        };
         ClassQuality: {
             label: string;
             faces: number;
@@ -1661,6 +2228,98 @@ export interface components {
             f1: components["schemas"]["Estimate"];
             /** Format: double */
             auc: number | null;
+        };
+        Clip: {
+            /**
+             * Format: double
+             * @description Seconds from the first frame.
+             */
+            start: number;
+            /**
+             * Format: double
+             * @description Seconds from the first frame.
+             */
+            end: number;
+            /** @description Their faces are clear, for as long as it is sure who is who. */
+            people: components["schemas"]["ChosenPerson"][];
+            /** @description These are clear, with whoever is in them. */
+            regions: number[][];
+            /**
+             * @description Name the expressions of the faces that are clear.
+             * @default false
+             */
+            labels: boolean;
+        };
+        ClipExport: {
+            ready: boolean;
+            /**
+             * Format: double
+             * @description 0 to 1.
+             */
+            progress: number;
+            id: number;
+        };
+        ClipMomentRequest: {
+            /**
+             * Format: double
+             * @description Seconds from the first frame.
+             */
+            start: number;
+            /**
+             * Format: double
+             * @description Seconds from the first frame.
+             */
+            end: number;
+            /** @description Their faces are clear, for as long as it is sure who is who. */
+            people?: components["schemas"]["ChosenPersonRequest"][];
+            /** @description These are clear, with whoever is in them. */
+            regions?: number[][];
+            /**
+             * @description Name the expressions of the faces that are clear.
+             * @default false
+             */
+            labels?: boolean;
+            /**
+             * @description Line drawings, with no pixel from the camera.
+             * @default false
+             */
+            anonymous?: boolean;
+            /**
+             * Format: double
+             * @description Seconds from the first frame.
+             */
+            t: number;
+        };
+        ClipPreview: {
+            /**
+             * Format: double
+             * @description Seconds from the first frame.
+             */
+            t: number;
+            /** @description A JPEG, as a `data:` address. */
+            picture: string;
+            faces: components["schemas"]["PreviewFace"][];
+        };
+        ClipRequest: {
+            /**
+             * Format: double
+             * @description Seconds from the first frame.
+             */
+            start: number;
+            /**
+             * Format: double
+             * @description Seconds from the first frame.
+             */
+            end: number;
+            /** @description Their faces are clear, for as long as it is sure who is who. */
+            people?: components["schemas"]["ChosenPersonRequest"][];
+            /** @description These are clear, with whoever is in them. */
+            regions?: number[][];
+            /**
+             * @description Name the expressions of the faces that are clear.
+             * @default false
+             */
+            labels?: boolean;
         };
         Comment: {
             readonly id: number;
@@ -1777,7 +2436,7 @@ export interface components {
         Deletion: {
             /** @description Those that would be deleted. */
             recordings: number;
-            /** @description Those that a hold keeps. They count for nothing below. */
+            /** @description Those that a hold or an incident keeps. They count for nothing below. */
             held: number;
             /** @description Bytes of original footage. */
             size: number;
@@ -1785,6 +2444,7 @@ export interface components {
             verdicts: number;
             /** @description Of those, the confirmed ones. */
             confirmed: number;
+            marks: number;
             corrections: number;
             /** @description Faces in the lab. */
             examples: number;
@@ -1814,6 +2474,8 @@ export interface components {
              * @description The time of the next try, while it is waiting.
              */
             due_at: string;
+            /** Format: date-time */
+            delivered_at: string | null;
         };
         /** @enum {string} */
         DeliveryStatus: "waiting" | "delivered" | "failed" | "held";
@@ -1823,6 +2485,14 @@ export interface components {
             needs_confirming: boolean;
             present: components["schemas"]["Measured"];
             proposed: components["schemas"]["Measured"];
+        };
+        /** @description A disk is filling up, or is full. */
+        DiskMessage: {
+            /** @enum {string} */
+            type: "disk";
+            /** @description Pass the last one seen as `after`, to resume. */
+            seq: number;
+            sentence: string;
         };
         Document: {
             file: string;
@@ -2026,6 +2696,7 @@ export interface components {
         FileUploadRequest: {
             /** @description By default, the file's name. */
             name?: string;
+            external_id?: string;
             source?: number;
             /**
              * Format: date-time
@@ -2071,14 +2742,22 @@ export interface components {
              */
             strength: number;
             sentence: string;
-            /** @description New settings or a new analysis found it in old footage. */
+            /** @description It was found in footage that had been analysed before. */
             found_later: boolean;
+            /** @description It is going on in front of a live camera. */
+            happening_now: boolean;
+            /** @description Who said “I'm on it”; empty for nobody. */
+            responder: string;
+            /** Format: date-time */
+            responded_at: string | null;
             tracks: number[];
             /** @description x, y, width and height, in pixels of the upright picture. */
             box: number[];
             evidence: components["schemas"]["Evidence"];
             /** @description The evidence in plain words. */
             readonly explanation: string;
+            source_external_id: string;
+            recording_external_id: string;
             status: components["schemas"]["FlagStatus"];
             /** @description The one in force. With only comments, it is `open`. */
             readonly verdict: components["schemas"]["Verdict"] | null;
@@ -2090,8 +2769,10 @@ export interface components {
             comments: components["schemas"]["Comment"][];
         };
         /** @enum {string} */
+        FlagEvent: "raised" | "updated" | "ended" | "judged";
+        /** @enum {string} */
         FlagKind: "group_shift" | "high_intensity" | "sudden_shift" | "rapid_change" | "inconsistency";
-        /** @description A flag was raised, has grown, or was judged. */
+        /** @description A flag was raised, has grown, was judged, or has another responder. */
         FlagMessage: {
             /** @enum {string} */
             type: "flag";
@@ -2145,6 +2826,14 @@ export interface components {
             /** Format: date-time */
             scanned_at?: string | null;
         };
+        FoundMoment: {
+            /** Format: date-time */
+            at: string;
+            /** @description Those with video in the minute from then. Those with an alert come first. */
+            sources: number[];
+            /** @description False if no day has any at that time. */
+            has_footage: boolean;
+        };
         /** @description The connection holds. It comes every few seconds, if `heartbeat` is in the query. */
         HeartbeatMessage: {
             /** @enum {string} */
@@ -2184,10 +2873,61 @@ export interface components {
              */
             source?: number;
         };
+        Incident: {
+            readonly id: number;
+            name: string;
+            state: components["schemas"]["IncidentState"];
+            by: string;
+            /** Format: date-time */
+            created_at: string;
+            /**
+             * Format: date-time
+             * @description When a package was first fetched.
+             */
+            exported_at: string | null;
+            /**
+             * Format: date-time
+             * @description Of its first part, on the camera's clock.
+             */
+            readonly started_at: string | null;
+            readonly source_names: string[];
+            readonly flags: number[];
+            readonly marks: number[];
+            /** @description Those from your sources, in order of the clock. */
+            parts: components["schemas"]["Part"][];
+            readonly storyboard: components["schemas"]["Shot"][];
+            /** @description The oldest first. */
+            comments: components["schemas"]["Comment"][];
+        };
+        /** @enum {string} */
+        IncidentState: "open" | "closed";
+        IncidentSummary: {
+            readonly id: number;
+            name: string;
+            state: components["schemas"]["IncidentState"];
+            by: string;
+            /** Format: date-time */
+            created_at: string;
+            /**
+             * Format: date-time
+             * @description When a package was first fetched.
+             */
+            exported_at: string | null;
+            /**
+             * Format: date-time
+             * @description Of its first part, on the camera's clock.
+             */
+            readonly started_at: string | null;
+            readonly source_names: string[];
+            readonly flags: number[];
+            readonly marks: number[];
+        };
         Keeping: {
             hold: components["schemas"]["Hold"] | null;
             /** @description It has a confirmed flag, which keeps it past the period. */
             confirmed: boolean;
+            /** @description Why nobody can delete it: a hold or an incident. Else empty. */
+            why_kept: string;
             /** @description Its source's period. */
             retention_days: number | null;
             /**
@@ -2253,6 +2993,16 @@ export interface components {
             first: number;
             /** @description In each bucket, its most frequent label's index; null while out of view. */
             cells: (number | null)[];
+        };
+        LatestFootage: {
+            /** Format: date-time */
+            at: string;
+            /** @description Those with video in the minute from then. Those with an alert come first. */
+            sources: number[];
+            /** Format: date-time */
+            start: string;
+            /** Format: date-time */
+            end: string;
         };
         LeftOut: {
             name: string;
@@ -2361,6 +3111,29 @@ export interface components {
             /** @description The default model on the held-out examples. */
             baseline: components["schemas"]["Quality"] | null;
         };
+        Mark: {
+            readonly id: number;
+            source: number;
+            source_name: string;
+            recording: number | null;
+            /** Format: double */
+            start: number | null;
+            /** Format: double */
+            end: number | null;
+            /**
+             * Format: date-time
+             * @description On the camera's clock, if that is known.
+             */
+            started_at: string | null;
+            /** Format: date-time */
+            ended_at: string | null;
+            /** @description x, y, width and height, in pixels of the upright picture. */
+            box: number[] | null;
+            text: string;
+            by: string;
+            /** Format: date-time */
+            at: string;
+        };
         Measured: {
             name: string;
             quality: components["schemas"]["Quality"] | null;
@@ -2438,6 +3211,32 @@ export interface components {
              */
             confirmed?: boolean;
         };
+        NewClipRequest: {
+            /**
+             * Format: double
+             * @description Seconds from the first frame.
+             */
+            start: number;
+            /**
+             * Format: double
+             * @description Seconds from the first frame.
+             */
+            end: number;
+            /** @description Their faces are clear, for as long as it is sure who is who. */
+            people?: components["schemas"]["ChosenPersonRequest"][];
+            /** @description These are clear, with whoever is in them. */
+            regions?: number[][];
+            /**
+             * @description Name the expressions of the faces that are clear.
+             * @default false
+             */
+            labels?: boolean;
+            /**
+             * @description Line drawings, with no pixel from the camera.
+             * @default false
+             */
+            anonymous?: boolean;
+        };
         NewComparisonRequest: {
             /**
              * Format: int64
@@ -2447,6 +3246,11 @@ export interface components {
             methods?: components["schemas"]["RecipeRequest"][];
             /** @description Saved ones. */
             models?: number[];
+        };
+        NewIncidentRequest: {
+            flags?: number[];
+            marks?: number[];
+            name: string;
         };
         NewKey: {
             readonly id: number;
@@ -2478,6 +3282,28 @@ export interface components {
             source?: number | null;
             /** @default shapes */
             space?: components["schemas"]["SpaceEnum"];
+        };
+        /** @description Give `recording`, `start` and `end`; or `source`, `started_at` and `ended_at`. */
+        NewMarkRequest: {
+            recording?: number;
+            /**
+             * Format: double
+             * @description Seconds from the first frame.
+             */
+            start?: number;
+            /**
+             * Format: double
+             * @description Seconds from the first frame.
+             */
+            end?: number;
+            source?: number;
+            /** Format: date-time */
+            started_at?: string;
+            /** Format: date-time */
+            ended_at?: string;
+            /** @description x, y, width and height, in pixels of the upright picture. */
+            box?: number[] | null;
+            text?: string;
         };
         NewPasswordRequest: {
             current_password: string;
@@ -2511,6 +3337,7 @@ export interface components {
             link: string;
             source?: number;
             source_name?: string;
+            source_external_id?: string;
         };
         NoticeWebhook: {
             /** @description Of this format. */
@@ -2545,8 +3372,18 @@ export interface components {
             /** Format: uri */
             next: string | null;
         };
+        PaginatedIncidentSummaryList: {
+            results: components["schemas"]["IncidentSummary"][];
+            /** Format: uri */
+            next: string | null;
+        };
         PaginatedKeyList: {
             results: components["schemas"]["Key"][];
+            /** Format: uri */
+            next: string | null;
+        };
+        PaginatedMarkList: {
+            results: components["schemas"]["Mark"][];
             /** Format: uri */
             next: string | null;
         };
@@ -2565,6 +3402,11 @@ export interface components {
             /** Format: uri */
             next: string | null;
         };
+        PaginatedSnoozeList: {
+            results: components["schemas"]["Snooze"][];
+            /** Format: uri */
+            next: string | null;
+        };
         PaginatedSourceList: {
             results: components["schemas"]["Source"][];
             /** Format: uri */
@@ -2580,6 +3422,60 @@ export interface components {
             /** Format: uri */
             next: string | null;
         };
+        Panel: {
+            readonly id: number;
+            /**
+             * Format: double
+             * @description Seconds from the first frame.
+             */
+            t: number;
+            caption: string;
+            /** @description x, y, width and height, in pixels of the upright picture. */
+            readonly box: number[] | null;
+            readonly flag: number | null;
+            readonly edited: boolean;
+            recording: number;
+            source: number;
+            source_name: string;
+            /**
+             * Format: date-time
+             * @description The camera's clock, if known.
+             */
+            at: string | null;
+            /** @description Its flag's. */
+            status: (components["schemas"]["FlagStatus"] | components["schemas"]["NullEnum"]) | null;
+        };
+        Part: {
+            readonly id: number;
+            source: number;
+            source_name: string;
+            recording: number | null;
+            recording_name: string | null;
+            flag: components["schemas"]["Flag"] | null;
+            mark: components["schemas"]["Mark"] | null;
+            /**
+             * Format: double
+             * @description Seconds from the first frame.
+             */
+            start: number;
+            /**
+             * Format: double
+             * @description Seconds from the first frame.
+             */
+            end: number;
+            /** Format: date-time */
+            started_at: string | null;
+            /** @description Null until a person changes it. */
+            clip: components["schemas"]["Clip"] | null;
+            /**
+             * Format: date-time
+             * @description Set if it keeps a recording past the period.
+             */
+            readonly overdue_since: string | null;
+            by: string;
+            /** Format: date-time */
+            at: string;
+        };
         PastVerdict: {
             status: components["schemas"]["FlagStatus"];
             by: string;
@@ -2593,6 +3489,10 @@ export interface components {
         };
         PatchedCaptionRequest: {
             caption?: string;
+        };
+        PatchedIncidentChangeRequest: {
+            name?: string;
+            state?: components["schemas"]["IncidentState"];
         };
         PatchedKeyRequest: {
             name?: string;
@@ -2624,6 +3524,8 @@ export interface components {
         };
         PatchedRecordingRequest: {
             name?: string;
+            /** @description Its id in another system. */
+            external_id?: string;
             source?: number;
             /**
              * Format: date-time
@@ -2633,6 +3535,8 @@ export interface components {
         };
         PatchedSourceRequest: {
             name?: string;
+            /** @description Its id in another system. */
+            external_id?: string;
             /**
              * Format: double
              * @description Raising it flags fainter expressions.
@@ -2654,7 +3558,7 @@ export interface components {
         PatchedTargetRequest: {
             /** @description By default, the host. */
             name?: string;
-            /** @description A web address or an Apprise address. Replies hide its passwords. */
+            /** @description A web, MQTT or Apprise address. Replies hide its passwords. */
             url?: string;
             /**
              * @description While it is off, nothing is sent or stored for it.
@@ -2742,8 +3646,37 @@ export interface components {
             expressions: components["schemas"]["PlacedExpression"][];
             faces: components["schemas"]["PlacedFace"][];
         };
+        Playable: {
+            readonly id: number;
+            readonly source: number;
+            readonly width: number;
+            readonly height: number;
+            /** Format: date-time */
+            started_at: string;
+            kind: components["schemas"]["MediaKind"];
+            playback: components["schemas"]["Playback"];
+            photo_times: number[];
+            /**
+             * Format: double
+             * @description In seconds.
+             */
+            readonly length: number;
+            analysis: number;
+            /** Format: double */
+            analysed_until: number;
+            alerts: components["schemas"]["FlagSpan"][];
+        };
         /** @enum {string} */
         Playback: "none" | "preparing" | "ready" | "failed";
+        Playlist: {
+            /** @description In the order of their starts. */
+            recordings: components["schemas"]["Playable"][];
+            /**
+             * Format: date-time
+             * @description When more video begins, after the span.
+             */
+            next: string | null;
+        };
         Policy: {
             /** @description Why this footage is analysed. */
             purpose: string;
@@ -2758,6 +3691,16 @@ export interface components {
             /** Format: double */
             roll: number;
         };
+        PreviewFace: {
+            /** @description x, y, width and height, in pixels of the upright picture. */
+            box: number[];
+            /** @description Add this to `people` to choose the face. */
+            person: components["schemas"]["ChosenPerson"];
+            /** @description The places in `people` of those who are this face. */
+            chosen_by: number[];
+            /** @description A chosen face is not, while it is in doubt. */
+            clear: boolean;
+        };
         Process: {
             /** @description `web`, or a worker's lane. */
             role: string;
@@ -2766,6 +3709,14 @@ export interface components {
             /** @description Those that it holds now. */
             jobs: number;
             restarts: number;
+        };
+        Progress: {
+            ready: boolean;
+            /**
+             * Format: double
+             * @description 0 to 1.
+             */
+            progress: number;
         };
         /** @description On held-out examples. */
         Quality: {
@@ -2827,14 +3778,22 @@ export interface components {
              */
             strength: number;
             sentence: string;
-            /** @description New settings or a new analysis found it in old footage. */
+            /** @description It was found in footage that had been analysed before. */
             found_later: boolean;
+            /** @description It is going on in front of a live camera. */
+            happening_now: boolean;
+            /** @description Who said “I'm on it”; empty for nobody. */
+            responder: string;
+            /** Format: date-time */
+            responded_at: string | null;
             tracks: number[];
             /** @description x, y, width and height, in pixels of the upright picture. */
             box: number[];
             evidence: components["schemas"]["Evidence"];
             /** @description The evidence in plain words. */
             readonly explanation: string;
+            source_external_id: string;
+            recording_external_id: string;
             status: components["schemas"]["FlagStatus"];
             /** @description The one in force. With only comments, it is `open`. */
             readonly verdict: components["schemas"]["Verdict"] | null;
@@ -2948,6 +3907,8 @@ export interface components {
         Recording: {
             readonly id: number;
             name: string;
+            /** @description Its id in another system. */
+            external_id: string;
             source: number;
             readonly source_name: string;
             /**
@@ -3022,6 +3983,10 @@ export interface components {
         };
         /** @enum {string} */
         RecordingStatus: "queued" | "running" | "done" | "failed" | "cancelled";
+        RefusedFlag: {
+            id: number;
+            error: string;
+        };
         /** @description Results start afresh, or too much was missed: fetch everything again. */
         ResetMessage: {
             /** @enum {string} */
@@ -3043,6 +4008,8 @@ export interface components {
             sources: number[];
             /** @description By default, the alerts on groups and silent cameras. */
             kinds: components["schemas"]["Topic"][];
+            /** @description What is sent of a flag's life. By default, `raised`. */
+            events: components["schemas"]["FlagEvent"][];
             /** Format: double */
             min_strength: number;
             /** @description 1 is Monday. */
@@ -3061,6 +4028,8 @@ export interface components {
             sources?: number[];
             /** @description By default, the alerts on groups and silent cameras. */
             kinds?: components["schemas"]["Topic"][];
+            /** @description What is sent of a flag's life. By default, `raised`. */
+            events?: components["schemas"]["FlagEvent"][];
             /** Format: double */
             min_strength?: number;
             /** @description 1 is Monday. */
@@ -3118,9 +4087,22 @@ export interface components {
                 [key: string]: number[];
             };
         };
+        SeenFlag: {
+            /** Format: int64 */
+            id: number;
+            /** @description As you saw it. A flag that has changed is refused. */
+            version: number;
+        };
+        SeenFlagRequest: {
+            /** Format: int64 */
+            id: number;
+            /** @description As you saw it. A flag that has changed is refused. */
+            version: number;
+        };
         SequenceRequest: {
             /** @description By default, the file's name. */
             name?: string;
+            external_id?: string;
             source?: number;
             /**
              * Format: date-time
@@ -3170,16 +4152,113 @@ export interface components {
             /** @description The range of all faces. */
             span: number[];
         };
+        Shot: {
+            part: number;
+            /**
+             * Format: double
+             * @description Seconds from the first frame.
+             */
+            t: number;
+            /**
+             * Format: date-time
+             * @description On the camera's clock, if that is known.
+             */
+            at: string | null;
+            caption: string;
+        };
         /** @enum {string} */
         ShowEnum: "all" | "unlabelled" | "disputed" | "neutral" | "joy" | "surprise" | "sadness" | "anger" | "disgust" | "fear";
         SignInRequest: {
             username: string;
             password: string;
         };
-        SocketMessage: components["schemas"]["ReadyMessage"] | components["schemas"]["HeartbeatMessage"] | components["schemas"]["ResetMessage"] | components["schemas"]["RecordingMessage"] | components["schemas"]["RecordingDeletedMessage"] | components["schemas"]["ReadingsMessage"] | components["schemas"]["FlagMessage"] | components["schemas"]["FlagsMessage"] | components["schemas"]["StoryboardMessage"] | components["schemas"]["CorrectionsMessage"] | components["schemas"]["CameraSilentMessage"] | components["schemas"]["SourceMessage"] | components["schemas"]["LabMessage"];
+        Site: {
+            /** @description Up to a week, and the moment before its last alert. */
+            latest: components["schemas"]["LatestFootage"] | null;
+            /** @description Recordings that are left out, since their start is not known. */
+            undated: number;
+        };
+        SiteAlert: {
+            readonly id: number;
+            source: number;
+            readonly recording: number;
+            /** Format: date-time */
+            readonly started_at: string;
+            /**
+             * Format: double
+             * @description The time in the footage by which it was known.
+             */
+            readonly raised_at: number;
+            readonly expression: string;
+            readonly sentence: string;
+            readonly status: components["schemas"]["FlagStatus"];
+        };
+        SiteAlerts: {
+            /** @description All alerts in the span. */
+            count: number;
+            /** @description Of the latest 200 alerts, the newest first. */
+            clusters: components["schemas"]["AlertCluster"][];
+        };
+        SiteMoment: {
+            /** Format: date-time */
+            at: string;
+            /** @description Those with video in the minute from then. Those with an alert come first. */
+            sources: number[];
+        };
+        SiteRow: {
+            source: number;
+            /** @description The share of each bucket that was filmed, or watched live. */
+            footage: number[];
+            /** @description The share that can be played. */
+            video: number[];
+            /** @description The share in which a face could be read. */
+            with_face: number[];
+            /** @description The share in which enough neighbours for an alert could. */
+            with_group: number[];
+            /** @description The mean number of readable faces, over the whole bucket. */
+            faces: number[];
+            /** @description Of those, how many showed each, if any did. */
+            expressions: {
+                [key: string]: number[];
+            };
+            /** @description The buckets in which alerts began. */
+            alerts: components["schemas"]["AlertBucket"][];
+        };
+        SiteStoryboard: {
+            frames: components["schemas"]["Panel"][];
+            /**
+             * Format: date-time
+             * @description If there are more, the `after` for them.
+             */
+            continues_at: string | null;
+        };
+        SiteTimeline: {
+            /**
+             * Format: date-time
+             * @description Of the first bucket.
+             */
+            start: string;
+            step: number;
+            /** @description Sources with nothing in the span are left out. */
+            rows: components["schemas"]["SiteRow"][];
+        };
+        Snooze: {
+            readonly source: number;
+            readonly by: string;
+            /** Format: date-time */
+            readonly until: string;
+            readonly source_name: string;
+        };
+        SnoozeRequest: {
+            /** @description From now. */
+            minutes: number;
+        };
+        SocketMessage: components["schemas"]["ReadyMessage"] | components["schemas"]["HeartbeatMessage"] | components["schemas"]["ResetMessage"] | components["schemas"]["RecordingMessage"] | components["schemas"]["RecordingDeletedMessage"] | components["schemas"]["ReadingsMessage"] | components["schemas"]["FlagMessage"] | components["schemas"]["FlagsMessage"] | components["schemas"]["StoryboardMessage"] | components["schemas"]["CorrectionsMessage"] | components["schemas"]["CameraSilentMessage"] | components["schemas"]["DiskMessage"] | components["schemas"]["SourceMessage"] | components["schemas"]["LabMessage"];
         Source: {
             readonly id: number;
             name: string;
+            /** @description Its id in another system. */
+            external_id: string;
             /**
              * Format: double
              * @description Raising it flags fainter expressions.
@@ -3238,6 +4317,8 @@ export interface components {
         };
         SourceRequest: {
             name: string;
+            /** @description Its id in another system. */
+            external_id?: string;
             /**
              * Format: double
              * @description Raising it flags fainter expressions.
@@ -3314,6 +4395,10 @@ export interface components {
             /** @description The start and end of each alert. */
             alerts: number[][];
         };
+        Suggestions: {
+            flags: components["schemas"]["Flag"][];
+            marks: components["schemas"]["Mark"][];
+        };
         Sweep: {
             faces: number;
             angles: number[];
@@ -3342,11 +4427,15 @@ export interface components {
                 [key: string]: number;
             };
         };
+        TakingRequest: {
+            /** @description The `responder` to take over from. */
+            instead_of?: string;
+        };
         Target: {
             readonly id: number;
             /** @description By default, the host. */
             name: string;
-            /** @description A web address or an Apprise address. Replies hide its passwords. */
+            /** @description A web, MQTT or Apprise address. Replies hide its passwords. */
             url: string;
             readonly kind: components["schemas"]["TargetKind"];
             /** @description What a webhook's messages are signed with. */
@@ -3362,15 +4451,22 @@ export interface components {
             readonly waiting: number;
             /** @description Of the latest message that was tried. */
             readonly last_status: (components["schemas"]["DeliveryStatus"] | components["schemas"]["NullEnum"]) | null;
+            /** @description Why an MQTT broker is not connected. */
+            readonly connection_error: string;
             /** Format: date-time */
             readonly created_at: string;
+            /**
+             * Format: date-time
+             * @description Earlier tries say nothing of the present address.
+             */
+            readonly url_changed_at: string | null;
         };
         /** @enum {string} */
-        TargetKind: "webhook" | "apprise";
+        TargetKind: "webhook" | "apprise" | "mqtt";
         TargetRequest: {
             /** @description By default, the host. */
             name?: string;
-            /** @description A web address or an Apprise address. Replies hide its passwords. */
+            /** @description A web, MQTT or Apprise address. Replies hide its passwords. */
             url: string;
             /**
              * @description While it is off, nothing is sent or stored for it.
@@ -3432,6 +4528,58 @@ export interface components {
              * @description The `model` of a comparison's entry.
              */
             draft: number;
+        };
+        TrendCells: {
+            cells: components["schemas"]["TrendFigures"][];
+            total: components["schemas"]["TrendFigures"];
+        };
+        TrendFigures: {
+            /** Format: double */
+            footage_seconds: number;
+            /**
+             * Format: double
+             * @description The share of it with a readable face.
+             */
+            coverage_faces: number | null;
+            /**
+             * Format: double
+             * @description And with enough neighbours for an alert.
+             */
+            coverage_group: number | null;
+            /**
+             * Format: double
+             * @description Readable ones.
+             */
+            mean_faces: number | null;
+            /**
+             * Format: double
+             * @description Of the readable faces; null if there was none.
+             */
+            negative_share: number | null;
+            alerts: number;
+            confirmed: number;
+            dismissed: number;
+            /**
+             * Format: double
+             * @description Of the alerts that were judged.
+             */
+            confirmed_share: number | null;
+        };
+        TrendRow: {
+            cells: components["schemas"]["TrendFigures"][];
+            total: components["schemas"]["TrendFigures"];
+            source: number;
+        };
+        Trends: {
+            /** Format: date */
+            after: string;
+            /** Format: date */
+            before: string;
+            /** @description One for each cell of a row. */
+            periods: string[];
+            rows: components["schemas"]["TrendRow"][];
+            /** @description All rows together. */
+            site: components["schemas"]["TrendCells"];
         };
         Trial: {
             recording: number;
@@ -3775,6 +4923,92 @@ export interface operations {
             };
         };
     };
+    clips_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ClipExport"];
+                };
+            };
+            /** @description The request was refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The disk is full (507), or Mien ran into a fault. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "clips_clip.mp4_retrieve": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "video/mp4": string;
+                };
+            };
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Progress"];
+                };
+            };
+            /** @description The request was refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The disk is full (507), or Mien ran into a fault. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     deliveries_list: {
         parameters: {
             query?: {
@@ -3863,15 +5097,17 @@ export interface operations {
     flags_list: {
         parameters: {
             query?: {
+                after?: string;
                 /** @description True for flags on groups, false for notes on one person. */
                 alert?: boolean;
+                before?: string;
                 /** @description The pagination cursor value. */
                 cursor?: string;
                 kind?: "group_shift" | "high_intensity" | "inconsistency" | "rapid_change" | "sudden_shift";
                 /** @description Number of results to return per page. */
                 limit?: number;
-                /** @description `time` is the time in the footage. */
-                order?: "newest" | "oldest" | "serious" | "time";
+                /** @description `time` follows the camera's clock, and `latest` goes back along it. `oldest` and `newest` go by id. */
+                order?: "latest" | "newest" | "oldest" | "serious" | "time";
                 recording?: number;
                 source?: number;
                 status?: "confirmed" | "dismissed" | "open";
@@ -4039,11 +5275,54 @@ export interface operations {
             };
         };
     };
+    flags_clip_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Clip"];
+                };
+            };
+            /** @description The request was refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The disk is full (507), or Mien ran into a fault. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     "flags_clip.mp4_retrieve": {
         parameters: {
             query?: {
                 /** @description Line drawings, with no pixel from the camera. */
                 anonymous?: boolean;
+                /** @description Name the expressions of the faces that are clear. */
+                labels?: boolean;
+                /** @description False shows everybody. */
+                redacted?: boolean;
             };
             header?: never;
             path: {
@@ -4099,6 +5378,90 @@ export interface operations {
         };
         responses: {
             201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Flag"];
+                };
+            };
+            /** @description The request was refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The disk is full (507), or Mien ran into a fault. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    flags_responder_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["TakingRequest"];
+                "application/x-www-form-urlencoded": components["schemas"]["TakingRequest"];
+                "multipart/form-data": components["schemas"]["TakingRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Flag"];
+                };
+            };
+            /** @description The request was refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The disk is full (507), or Mien ran into a fault. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    flags_responder_destroy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -4188,6 +5551,652 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Flag"];
+                };
+            };
+            /** @description The request was refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The disk is full (507), or Mien ran into a fault. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    flags_bulk_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BulkVerdictRequest"];
+                "application/x-www-form-urlencoded": components["schemas"]["BulkVerdictRequest"];
+                "multipart/form-data": components["schemas"]["BulkVerdictRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BulkVerdictResult"];
+                };
+            };
+            /** @description The request was refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The disk is full (507), or Mien ran into a fault. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    incidents_list: {
+        parameters: {
+            query?: {
+                /** @description The pagination cursor value. */
+                cursor?: string;
+                /** @description Number of results to return per page. */
+                limit?: number;
+                state?: "closed" | "open";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PaginatedIncidentSummaryList"];
+                };
+            };
+            /** @description The request was refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The disk is full (507), or Mien ran into a fault. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    incidents_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewIncidentRequest"];
+                "application/x-www-form-urlencoded": components["schemas"]["NewIncidentRequest"];
+                "multipart/form-data": components["schemas"]["NewIncidentRequest"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Incident"];
+                };
+            };
+            /** @description The request was refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The disk is full (507), or Mien ran into a fault. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    incidents_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Incident"];
+                };
+            };
+            /** @description The request was refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The disk is full (507), or Mien ran into a fault. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    incidents_destroy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description The request was refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The disk is full (507), or Mien ran into a fault. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    incidents_partial_update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PatchedIncidentChangeRequest"];
+                "application/x-www-form-urlencoded": components["schemas"]["PatchedIncidentChangeRequest"];
+                "multipart/form-data": components["schemas"]["PatchedIncidentChangeRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Incident"];
+                };
+            };
+            /** @description The request was refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The disk is full (507), or Mien ran into a fault. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    incidents_comments_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CommentRequest"];
+                "application/x-www-form-urlencoded": components["schemas"]["CommentRequest"];
+                "multipart/form-data": components["schemas"]["CommentRequest"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Incident"];
+                };
+            };
+            /** @description The request was refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The disk is full (507), or Mien ran into a fault. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "incidents_export.zip_retrieve": {
+        parameters: {
+            query?: {
+                /** @description Line drawings, with no pixel from the camera. */
+                anonymous?: boolean;
+                /** @description Add the original files, which are not redacted. */
+                originals?: boolean;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/zip": string;
+                };
+            };
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Progress"];
+                };
+            };
+            /** @description The request was refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The disk is full (507), or Mien ran into a fault. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    incidents_package_retrieve: {
+        parameters: {
+            query?: {
+                /** @description Line drawings, with no pixel from the camera. */
+                anonymous?: boolean;
+                /** @description Add the original files, which are not redacted. */
+                originals?: boolean;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Progress"];
+                };
+            };
+            /** @description The request was refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The disk is full (507), or Mien ran into a fault. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    incidents_parts_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["AdditionRequest"];
+                "application/x-www-form-urlencoded": components["schemas"]["AdditionRequest"];
+                "multipart/form-data": components["schemas"]["AdditionRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Incident"];
+                };
+            };
+            /** @description The request was refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The disk is full (507), or Mien ran into a fault. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    incidents_parts_destroy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+                part: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description The request was refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The disk is full (507), or Mien ran into a fault. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    incidents_parts_clip_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+                part: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Clip"];
+                };
+            };
+            /** @description The request was refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The disk is full (507), or Mien ran into a fault. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    incidents_parts_clip_update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+                part: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ClipRequest"];
+                "application/x-www-form-urlencoded": components["schemas"]["ClipRequest"];
+                "multipart/form-data": components["schemas"]["ClipRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Clip"];
+                };
+            };
+            /** @description The request was refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The disk is full (507), or Mien ran into a fault. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "incidents_parts_frame.jpg_retrieve": {
+        parameters: {
+            query: {
+                /** @description Line drawings, with no pixel from the camera. */
+                anonymous?: boolean;
+                /** @description Seconds from the first frame. */
+                t: number;
+            };
+            header?: never;
+            path: {
+                id: number;
+                part: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "image/jpeg": string;
+                };
+            };
+            /** @description The request was refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The disk is full (507), or Mien ran into a fault. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    incidents_suggestions_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Suggestions"];
                 };
             };
             /** @description The request was refused. */
@@ -5708,6 +7717,175 @@ export interface operations {
             };
         };
     };
+    marks_list: {
+        parameters: {
+            query?: {
+                /** @description Those that end at or after this, on the camera's clock. */
+                after?: string;
+                /** @description Those that start at or before this. */
+                before?: string;
+                /** @description The pagination cursor value. */
+                cursor?: string;
+                /** @description Number of results to return per page. */
+                limit?: number;
+                /** @description With those on the clock that it has footage of. */
+                recording?: number;
+                source?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PaginatedMarkList"];
+                };
+            };
+            /** @description The request was refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The disk is full (507), or Mien ran into a fault. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    marks_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["NewMarkRequest"];
+                "application/x-www-form-urlencoded": components["schemas"]["NewMarkRequest"];
+                "multipart/form-data": components["schemas"]["NewMarkRequest"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Mark"];
+                };
+            };
+            /** @description The request was refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The disk is full (507), or Mien ran into a fault. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    marks_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Mark"];
+                };
+            };
+            /** @description The request was refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The disk is full (507), or Mien ran into a fault. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    marks_destroy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description The request was refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The disk is full (507), or Mien ran into a fault. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     metrics_retrieve: {
         parameters: {
             query?: never;
@@ -5955,20 +8133,21 @@ export interface operations {
     recordings_list: {
         parameters: {
             query?: {
-                /** @description Filmed (or else uploaded) on this day or later. */
                 after?: string;
-                /** @description Filmed (or else uploaded) on this day or earlier. */
                 before?: string;
                 /** @description The pagination cursor value. */
                 cursor?: string;
                 /** @description It was read by an earlier method. */
                 earlier_method?: boolean;
+                external_id?: string;
                 /** @description The alerts that it has. Of those with `none`, a group could be read for at least half of the time in the `clear` ones, for less in the `partly_read`, and never in the `unread`. */
                 flagged?: "any" | "clear" | "confirmed" | "dismissed" | "none" | "open" | "partly_read" | "unread";
                 /** @description It has a flag of this kind. */
                 kind?: "group_shift" | "high_intensity" | "inconsistency" | "rapid_change" | "sudden_shift" | null;
                 /** @description Number of results to return per page. */
                 limit?: number;
+                /** @description The recording's own `kind`. */
+                media?: "photo" | "sequence" | "video" | null;
                 /** @description A hold keeps it from being deleted. */
                 on_hold?: boolean;
                 /** @description Words that the name must all contain. */
@@ -6194,6 +8373,96 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Recording"];
+                };
+            };
+            /** @description The request was refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The disk is full (507), or Mien ran into a fault. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    recordings_clip_preview_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ClipMomentRequest"];
+                "application/x-www-form-urlencoded": components["schemas"]["ClipMomentRequest"];
+                "multipart/form-data": components["schemas"]["ClipMomentRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ClipPreview"];
+                };
+            };
+            /** @description The request was refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The disk is full (507), or Mien ran into a fault. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    recordings_clips_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewClipRequest"];
+                "application/x-www-form-urlencoded": components["schemas"]["NewClipRequest"];
+                "multipart/form-data": components["schemas"]["NewClipRequest"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ClipExport"];
                 };
             };
             /** @description The request was refused. */
@@ -7547,11 +9816,400 @@ export interface operations {
             };
         };
     };
+    site_retrieve: {
+        parameters: {
+            query?: {
+                /** @description Ids with commas between them. By default, all yours. */
+                sources?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Site"];
+                };
+            };
+            /** @description The request was refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The disk is full (507), or Mien ran into a fault. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    site_alerts_retrieve: {
+        parameters: {
+            query: {
+                end: string;
+                /** @description Ids with commas between them. By default, all yours. */
+                sources?: string;
+                /** @description With no offset, it is on the site's clock. */
+                start: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SiteAlerts"];
+                };
+            };
+            /** @description The request was refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The disk is full (507), or Mien ran into a fault. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    site_cameras_retrieve: {
+        parameters: {
+            query: {
+                at: string;
+                /** @description Ids with commas between them. By default, all yours. */
+                sources?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SiteMoment"];
+                };
+            };
+            /** @description The request was refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The disk is full (507), or Mien ran into a fault. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    site_find_retrieve: {
+        parameters: {
+            query: {
+                /** @description The nearest day with footage is taken. By default, now. */
+                near?: string;
+                /** @description Ids with commas between them. By default, all yours. */
+                sources?: string;
+                /** @description Such as `21:40` or `2026-03-01 21:40`, on the site's clock. */
+                time: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FoundMoment"];
+                };
+            };
+            /** @description The request was refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The disk is full (507), or Mien ran into a fault. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    site_recordings_retrieve: {
+        parameters: {
+            query: {
+                end: string;
+                /** @description Ids with commas between them. By default, all yours. */
+                sources?: string;
+                /** @description With no offset, it is on the site's clock. */
+                start: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Playlist"];
+                };
+            };
+            /** @description The request was refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The disk is full (507), or Mien ran into a fault. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    site_timeline_retrieve: {
+        parameters: {
+            query: {
+                end: string;
+                /** @description Ids with commas between them. By default, all yours. */
+                sources?: string;
+                /** @description With no offset, it is on the site's clock. */
+                start: string;
+                /** @description Seconds in a bucket. A span may hold 1500 of them. */
+                step: 1 | 2 | 5 | 10 | 30 | 60 | 120 | 300 | 900 | 1800 | 3600 | 10800;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SiteTimeline"];
+                };
+            };
+            /** @description The request was refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The disk is full (507), or Mien ran into a fault. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    site_trends_retrieve: {
+        parameters: {
+            query?: {
+                /** @description The first day, of a week by default. */
+                after?: string;
+                /** @description The last day. By default, the last with footage. */
+                before?: string;
+                by?: "hour_of_day" | "day" | "hour";
+                /** @description Ids with commas between them. By default, all yours. */
+                sources?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Trends"];
+                };
+            };
+            /** @description The request was refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The disk is full (507), or Mien ran into a fault. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "site_trends.csv_retrieve": {
+        parameters: {
+            query?: {
+                /** @description The first day, of a week by default. */
+                after?: string;
+                /** @description The last day. By default, the last with footage. */
+                before?: string;
+                by?: "hour_of_day" | "day" | "hour";
+                /** @description Ids with commas between them. By default, all yours. */
+                sources?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description The request was refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The disk is full (507), or Mien ran into a fault. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    snoozes_list: {
+        parameters: {
+            query?: {
+                /** @description The pagination cursor value. */
+                cursor?: string;
+                /** @description Number of results to return per page. */
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PaginatedSnoozeList"];
+                };
+            };
+            /** @description The request was refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The disk is full (507), or Mien ran into a fault. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     sources_list: {
         parameters: {
             query?: {
                 /** @description The pagination cursor value. */
                 cursor?: string;
+                external_id?: string;
                 /** @description Number of results to return per page. */
                 limit?: number;
             };
@@ -7963,6 +10621,137 @@ export interface operations {
             };
         };
     };
+    sources_snooze_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SnoozeRequest"];
+                "application/x-www-form-urlencoded": components["schemas"]["SnoozeRequest"];
+                "multipart/form-data": components["schemas"]["SnoozeRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Snooze"];
+                };
+            };
+            /** @description The request was refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The disk is full (507), or Mien ran into a fault. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    sources_snooze_destroy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description The request was refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The disk is full (507), or Mien ran into a fault. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    site_storyboard: {
+        parameters: {
+            query?: {
+                /** @description A date, or a date and time; with no offset, in the server's time zone. */
+                after?: string;
+                /** @description A date, or a date and time; with no offset, in the server's time zone. */
+                before?: string;
+                /** @description Only those of flags, and those that were edited. */
+                only_flagged?: boolean;
+                /** @description All of its frames, in place of a span. */
+                recording?: number;
+                /** @description Ids, as 1,2. */
+                sources?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SiteStoryboard"];
+                };
+            };
+            /** @description The request was refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The disk is full (507), or Mien ran into a fault. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     system_retrieve: {
         parameters: {
             query?: never;
@@ -8006,7 +10795,7 @@ export interface operations {
             header: {
                 "Tus-Resumable": "1.0.0";
                 "Upload-Length": number;
-                /** @description `filename`, `source`, and `sequence` for a photo of one. */
+                /** @description `filename`, `source`, `external_id` and `sequence`. */
                 "Upload-Metadata"?: string;
             };
             path?: never;

@@ -3,6 +3,7 @@ import { queryClient, refresh } from "@/api/cache";
 import { useSocket } from "@/api/socket";
 import type { Message } from "@/api/types";
 import { rememberFlag } from "@/flags/queries";
+import { tellOfResponder } from "@/flags/responders";
 import { rememberRecording } from "@/library/queries";
 import { refreshSite } from "@/site/updates";
 import { retryPictures } from "@/ui/Picture";
@@ -21,6 +22,7 @@ function apply(message: Message) {
       return refreshAll("recordings", "flags", "sources");
     case "flag":
       refreshAll("incidents");
+      tellOfResponder(message.flag, message.seq);
       return rememberFlag(message.flag);
     case "flags":
       return refreshAll("recordings", "flags", "flag", "sources");

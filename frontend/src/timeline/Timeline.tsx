@@ -1,12 +1,13 @@
 import { Box, Group, Paper, Text } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
-import { Maximize2, ZoomIn, ZoomOut } from "lucide-react";
+import { Activity, Maximize2, ZoomIn, ZoomOut } from "lucide-react";
 import { Expression } from "@/faces/Expression";
 import { useReview } from "@/recording/review";
 import { moment } from "@/time/format";
 import { IconButton } from "@/ui/IconButton";
 import { Loaded } from "@/ui/states";
 import { useStorePart } from "@/ui/store";
+import { useFold } from "@/why/folds";
 import { Chart } from "./Chart";
 import { useOverview } from "./queries";
 import { useZoomKeys } from "./useZoomKeys";
@@ -28,6 +29,7 @@ function ShownSpan() {
 export function Timeline() {
   const { viewport, playhead } = useReview();
   const overview = useOverview();
+  const [affect, toggleAffect] = useFold("affect");
   const present = overview.data?.labels.filter((_, index) => overview.data.mix[index].some(Boolean));
 
   const zoom = useZoomKeys(viewport, playhead, { label: "Show all", run: () => viewport.showAll() });
@@ -42,6 +44,7 @@ export function Timeline() {
         </Group>
         <Group gap={0} ml="auto">
           <ShownSpan />
+          <IconButton icon={Activity} label="Show valence and arousal" pressed={affect} onClick={toggleAffect} />
           <IconButton icon={ZoomOut} label="Zoom out" shortcut="-" onClick={() => zoom(2)} />
           <IconButton icon={ZoomIn} label="Zoom in" shortcut="+" onClick={() => zoom(0.5)} />
           <IconButton icon={Maximize2} label="Show all" shortcut="0" onClick={() => viewport.showAll()} />

@@ -43,7 +43,7 @@ def read_end_of(earlier: Recording, model: Model) -> FrameReadings:
 
 def lead_in(recording: Recording) -> Readings | None:
     stored = LeadIn.objects.filter(analysis=recording.analysis_id, earlier=neighbours.before(recording)).first()
-    return stored and stored.readings
+    return stored.readings if stored else None
 
 
 def lead_out(recording: Recording) -> Readings | None:
