@@ -2,6 +2,10 @@ class InputError(Exception):
     """Something that a person brought cannot be used. The message is one sentence that names the cause."""
 
 
+class LoginRefused(InputError):
+    """A camera refused the user name or the password. Many lock the account after a few more tries."""
+
+
 class Fault(Exception):
     """Mien or its installation went wrong, and no input is blamed. The message can be shown to anybody."""
 

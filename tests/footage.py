@@ -41,16 +41,28 @@ def write_clip(path, seconds=4, faces_at=three_people, size=SIZE, rate=10):
 
 
 def encode(
-    path, pictures, codec="libx264", container=None, rate=25, options=None, pixels="yuv420p", prepare=None, muxing=None
+    path,
+    pictures,
+    codec="libx264",
+    container=None,
+    rate=25,
+    options=None,
+    pixels="yuv420p",
+    prepare=None,
+    muxing=None,
+    keys=(),
 ):
-    """Any other kind of video. `prepare` may change the stream before it is written."""
+    """Any other kind of video. `prepare` may change the stream before it is written, and `keys` force key frames."""
     with av.open(str(path), "w", format=container, container_options=muxing) as file:
         stream = file.add_stream(codec, rate=rate, options=options)
         stream.cctx.height, stream.cctx.width = pictures[0].shape[:2]
         stream.cctx.pix_fmt = pixels
         if prepare:
             prepare(stream)
-        for rgb in pictures:
-            file.mux(stream.encode(av.VideoFrame.from_ndarray(np.ascontiguousarray(rgb), format="rgb24")))
+        for number, rgb in enumerate(pictures):
+            frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(rgb), format="rgb24")
+            if number in keys:
+                frame.pict_type = av.video.frame.PictureType.I
+            file.mux(stream.encode(frame))
         file.mux(stream.encode())
     return path

@@ -6,7 +6,9 @@ import queue
 import ssl
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -17,17 +19,19 @@ from av.container import InputContainer
 
 from emotions.errors import Fault, InputError
 from emotions.media.base import Frame
+from emotions.media.logins import refusal_by
 from emotions.media.packets import Decoder, Packet
 
 KEPT_RATE = 10.0  # frames a second, of Motion JPEG and of video that must be encoded again
 TIMEOUT = 10.0  # seconds to wait for the camera's answer, and for each packet
 KEY_FRAME_TIMEOUT = 60.0
-_LONGEST_WAIT, _FRESH = 2.0, 0.3  # seconds; after a packet that waited longer, none is decoded until a fresh key frame
+_SHORTEST_SILENCE, _WAIT_STEP = 4.0, 0.25  # seconds
+_LONGEST_WAIT = 2.0  # seconds; after a packet that waited longer, the reader goes on with the newest
 _MOST_WAITING = 500
 _MOST_DRIFT = 2.0  # seconds between the camera's clock and ours
 
 _RTSP = {"format_whitelist": "rtsp", "protocol_whitelist": "tcp,tls", "rtsp_transport": "tcp"}
-_HTTP = {"format_whitelist": "mpjpeg,mjpeg,jpeg_pipe", "protocol_whitelist": "http,https,tcp,tls"}
+_HTTP = {"format_whitelist": "mjpeg", "protocol_whitelist": "http,https,tcp,tls"}
 _OPTIONS = {"rtsp": _RTSP, "rtsps": _RTSP, "http": _HTTP, "https": _HTTP}
 SCHEMES = tuple(_OPTIONS)
 _START_AT_ONCE = {"analyzeduration": "100000", "fpsprobesize": "0", "allowed_media_types": "video"}
@@ -36,7 +40,6 @@ _NO_PROXY = {"http_proxy": "none"}  # else the environment's would be given the 
 _ENDED = "The camera ended the stream."
 # FFmpeg's own messages quote the address, password and all.
 _CAUSES: dict[type[Exception] | tuple[type[Exception], ...], str] = {
-    (av.HTTPUnauthorizedError, av.HTTPForbiddenError): "The camera refused the user name or the password.",
     (av.HTTPNotFoundError, av.HTTPBadRequestError): "The camera has no stream at this path.",
     (av.HTTPOtherClientError, av.HTTPServerError): "The camera answered with an error.",
     ConnectionRefusedError: "Nothing answers at this host and port.",
@@ -96,6 +99,24 @@ class Pace:
         return True
 
 
+class Rhythm:
+    """How long a camera may be silent before it counts as hung, going by the gaps between its last packets."""
+
+    def __init__(self) -> None:
+        self._gaps = deque([TIMEOUT], maxlen=10)
+        self._last: float | None = None
+
+    def note(self, arrived: float) -> None:
+        if self._last is not None:
+            self._gaps.append(arrived - self._last)
+        self._last = arrived
+
+    def patience(self) -> float:
+        if self._last is None:
+            return KEY_FRAME_TIMEOUT  # connecting has its own time limits
+        return min(max(3 * max(self._gaps), _SHORTEST_SILENCE), TIMEOUT)
+
+
 class _Arrival(NamedTuple):
     packet: Packet
     at: float
@@ -108,65 +129,87 @@ class Stream:
         self._url, self._options = url, _OPTIONS[urlsplit(url).scheme]
         self._check_certificate = check_certificate
         self._waiting: queue.SimpleQueue[_Arrival | Exception] = queue.SimpleQueue()  # the last says why it ended
-        self._closed = False
+        self._closed, self._rhythm = False, Rhythm()
         self.dropped = 0
 
     def frames(self, rate: float) -> Generator[LiveFrame, None, None]:
         """Up to `rate` a second, all of one size. It ends with an InputError or a Fault, free of the address."""
         threading.Thread(target=self._receive, daemon=True).start()
         pace, packets = Pace(rate), list[Packet]()
-        catching_up, decoded_at, decoder = False, time.monotonic(), None
+        decoded_at, decoder = time.monotonic(), None
         try:
-            while isinstance(arrival := self._waiting.get(), _Arrival):
-                packet, waited = arrival.packet, time.monotonic() - arrival.at
+            while True:
+                *backlog, (packet, arrived) = self._next_arrivals()
                 decoder = decoder or Decoder(packet.codec)
-                packets.append(packet)
-                if arrival.at - decoded_at > KEY_FRAME_TIMEOUT:
+                if arrived - decoded_at > KEY_FRAME_TIMEOUT:
                     raise InputError("The camera sends no picture that Mien can decode.")
-                if catching_up := waited > _LONGEST_WAIT or (catching_up and not (packet.key and waited < _FRESH)):
-                    self.dropped += 1
-                    decoder.start_afresh()
-                elif packet.codec != "mjpeg" or pace.is_due(packet.t):  # no other JPEG depends on one
+                passed = [arrival.packet for arrival in backlog]
+                _catch_up(decoder, passed, packet)
+                self.dropped += len(passed)
+                packets += [*passed, packet]
+                if packet.codec != "mjpeg" or pace.is_due(packet.t):  # no other JPEG depends on one
                     for frame in decoder.frames(packet):
-                        decoded_at = arrival.at
+                        decoded_at = arrived
                         if pace.takes(frame.t):
-                            yield LiveFrame(frame.t, partial(getattr, frame, "rgb"), arrival.at, packets)
+                            yield LiveFrame(frame.t, partial(getattr, frame, "rgb"), arrived, packets)
                             packets = []
-            raise arrival
         finally:
             self._closed = True
 
+    def _next_arrivals(self) -> list[_Arrival]:
+        """The next one or, if that has waited too long, all that are waiting."""
+        arrivals = [self._next_arrival()]
+        if time.monotonic() - arrivals[0].at > _LONGEST_WAIT:
+            arrivals += [self._next_arrival() for _ in range(self._waiting.qsize())]
+        return arrivals
+
+    def _next_arrival(self) -> _Arrival:
+        patience = self._rhythm.patience()
+        # In steps, so that a pause of this whole process does not count as the camera's silence.
+        for _ in range(math.ceil(patience / _WAIT_STEP)):
+            with suppress(queue.Empty):
+                arrival = self._waiting.get(timeout=_WAIT_STEP)
+                if isinstance(arrival, Exception):
+                    raise arrival
+                self._rhythm.note(arrival.at)
+                return arrival
+        raise _silence(patience)
+
     def _receive(self) -> None:
         try:
-            self._waiting.put(InputError(self._take_packets()))
+            self._waiting.put(self._take_packets())
         except Exception as error:
             fault = Fault.of(error).with_traceback(error.__traceback__)
             if "://" not in str(error):
                 fault.add_note(str(error))
             self._waiting.put(fault)
 
-    def _take_packets(self) -> str:
+    def _take_packets(self) -> InputError:
         """Returns why there are no more."""
-        connected = False
+        connected, started = False, time.monotonic()
         try:
             options = {**self._options, **_START_AT_ONCE, **_NO_PROXY, **_tls(self._check_certificate)}
-            with av.open(self._url, container_options=options, timeout=TIMEOUT) as container:
+            # This reader finds the pictures by their own marks, so it does not matter what a camera puts between them.
+            reader = "mjpeg" if self._options is _HTTP else None
+            with av.open(self._url, format=reader, container_options=options, timeout=TIMEOUT) as container:
                 stream = next((stream for stream in container.streams.video if stream.cctx), None)
                 if stream is None:
-                    return "The camera sends no video that Mien can decode."
+                    return InputError("The camera sends no video that Mien can decode.")
+                if reader and not stream.cctx.width:
+                    return self._unopened(None, started)
                 connected = True
                 for arrival in self._arrivals(container, stream):
                     if self._closed:
                         break
                     if self._waiting.qsize() >= _MOST_WAITING:
-                        return "The camera sends far more than Mien can read."
+                        return InputError("The camera sends far more than Mien can read.")
                     self._waiting.put(arrival)
         except (av.ExitError, TimeoutError):
-            return f"The camera sent nothing for {TIMEOUT:g} seconds."
+            return _silence(TIMEOUT)
         except (av.FFmpegError, OSError, UnicodeError) as error:
             if not connected:
-                return self._cause_of(error)
-        return _ENDED
+                return self._unopened(error, started)
+        return InputError(_ENDED)
 
     def _arrivals(self, container: InputContainer, stream: av.VideoStream) -> Iterator[_Arrival]:
         clock, pace = LiveClock(), Pace(KEPT_RATE)
@@ -179,7 +222,13 @@ class Stream:
                 content = parameters * packet.is_keyframe + bytes(packet)
                 yield _Arrival(Packet(t, codec, packet.is_keyframe, content), arrived)
 
-    def _cause_of(self, error: Exception) -> str:
+    def _unopened(self, error: Exception | None, started: float) -> InputError:
+        if isinstance(error, av.HTTPUnauthorizedError | av.HTTPForbiddenError):
+            return refusal_by(self._url, self._check_certificate, TIMEOUT)
+        # FFmpeg calls an answer that never came invalid data.
+        return _silence(TIMEOUT) if time.monotonic() - started >= TIMEOUT else InputError(self._cause_of(error))
+
+    def _cause_of(self, error: Exception | None) -> str:
         code = getattr(error, "errno", None)
         if code == errno.EPROTONOSUPPORT:
             return "The camera sends RTSP only over UDP; turn on TCP in its settings."
@@ -187,6 +236,19 @@ class Stream:
         if code == errno.EIO and self._url.startswith(("https:", "rtsps:")):
             return _UNTRUSTED
         return next((text for kinds, text in _CAUSES.items() if isinstance(error, kinds)), _NO_STREAM)
+
+
+def _catch_up(decoder: Decoder, passed: Sequence[Packet], following: Packet) -> None:
+    """Decode as much of the packets that are passed over as the following one needs."""
+    keys = [n for n, packet in enumerate([*passed, following]) if packet.key and n]
+    if keys:
+        decoder.start_afresh()
+    for packet in passed[max(keys, default=0) :]:
+        decoder.frames(packet)
+
+
+def _silence(seconds: float) -> InputError:
+    return InputError(f"The camera sent nothing for {seconds:.0f} seconds.")
 
 
 def _tls(check_certificate: bool) -> dict[str, str]:

@@ -1,4 +1,5 @@
 import shutil
+import socket
 import ssl
 import subprocess
 import time
@@ -6,16 +7,17 @@ import traceback
 from contextlib import closing
 from itertools import accumulate, islice, pairwise
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from emotions.errors import Fault, InputError
+from emotions.errors import Fault, InputError, LoginRefused
 from emotions.media import streams
 from emotions.media.packets import live_size
-from emotions.media.streams import LiveClock, Pace, Stream
-from tests.cameras import HOW_TO_GET_MEDIAMTX, PASSWORD, MjpegCamera, RtspCamera
-from tests.footage import SIZE, write_clip
+from emotions.media.streams import LiveClock, Pace, Rhythm, Stream
+from tests.cameras import HOW_TO_GET_MEDIAMTX, PASSWORD, FrontedRtspCamera, Lock, MjpegCamera, RtspCamera
+from tests.footage import SIZE, encode, write_clip
 from tests.needs import need
 from tests.server import wait_for
 
@@ -76,6 +78,96 @@ def test_a_reader_that_stalls_goes_on_with_the_present(camera):
         assert next(frames).arrived > resumed - 1
         assert next(frames).t > first.t + 1.5
     assert stream.dropped >= 10
+
+
+def test_a_stall_far_from_a_key_frame_blinds_nobody_and_loses_no_video(tmp_path):
+    need(shutil.which("mediamtx"), HOW_TO_GET_MEDIAMTX)
+    pictures = [np.full((64, 96, 3), 20 + n % 200, np.uint8) for n in range(600)]
+    options = {"x264-params": "keyint=1000:scenecut=0:bframes=0"}
+    with RtspCamera(encode(tmp_path / "clip.mp4", pictures, rate=10, options=options, keys=(10, 20))) as camera:
+        stream = Stream(camera.url.replace(PASSWORD, PASSWORD.replace("@", "%40")))
+        with closing(stream.frames(10)) as frames:
+            before = list(islice(frames, 25))[-1]
+            wait_for(lambda: stream._waiting.qsize() > 30, "a backlog")
+            after = next(frames)
+    passed = round(10 * (after.t - before.t))
+    assert not any(packet.key for packet in after.packets)
+    assert len(after.packets) == stream.dropped + 1 > 30
+    assert after.rgb.mean() - before.rgb.mean() == pytest.approx(passed, abs=3)
+
+
+def test_a_hung_rtsp_camera_is_noticed_soon_and_its_address_is_not_blamed(clip, monkeypatch):
+    need(shutil.which("mediamtx"), HOW_TO_GET_MEDIAMTX)
+    with FrontedRtspCamera(clip) as camera, frames_of(camera.url) as frames:
+        list(islice(frames, 15))
+        camera.frozen = True
+        with pytest.raises(InputError, match="sent nothing for [4-6] seconds"):
+            list(frames)
+        monkeypatch.setattr(streams, "TIMEOUT", 1.0)
+        assert "sent nothing" in cause_of(camera.url)
+
+
+@pytest.mark.parametrize("scheme", ["rtsp", "http"])
+def test_a_camera_that_never_answers_is_not_blamed_on_its_address(scheme, monkeypatch):
+    monkeypatch.setattr(streams, "TIMEOUT", 1.0)
+    with socket.create_server(("127.0.0.1", 0)) as deaf:
+        assert "sent nothing" in cause_of(f"{scheme}://127.0.0.1:{deaf.getsockname()[1]}/gate")
+
+
+@given(st.floats(0.01, 6), st.lists(st.floats(0.7, 1.4), min_size=30, max_size=30))
+def test_a_slow_camera_is_waited_for(gap, jitter):
+    rhythm, arrived = Rhythm(), 0
+    for factor in jitter:
+        assert rhythm.patience() > gap * factor
+        rhythm.note(arrived := arrived + gap * factor)
+    assert rhythm.patience() <= max(4, 4.3 * gap)
+
+
+@pytest.mark.parametrize("kind", [MjpegCamera, FrontedRtspCamera])
+@pytest.mark.parametrize("offers", ["Basic", "MD5", "SHA-256", "MD5 SHA-256", "SHA-512-256", "NTLM Basic"])
+def test_a_right_password_gets_in_and_a_wrong_one_is_tried_once(clip, kind, offers):
+    need(kind is MjpegCamera or shutil.which("mediamtx"), HOW_TO_GET_MEDIAMTX)
+    with kind(clip) as camera:
+        camera.lock = Lock(*offers.split())
+        with frames_of(camera.url.replace(PASSWORD, "guess")) as frames, pytest.raises(LoginRefused):
+            next(frames)
+        with frames_of(camera.url) as frames:
+            assert next(frames).rgb.any()
+        assert camera.lock.failures == 1
+
+
+@pytest.mark.parametrize("kind", [MjpegCamera, FrontedRtspCamera])
+@pytest.mark.parametrize("offers", ["NTLM", "SHA-1", "MD5 SHA-1"])
+def test_a_way_to_log_in_that_mien_lacks_is_no_wrong_password(clip, kind, offers):
+    need(kind is MjpegCamera or shutil.which("mediamtx"), HOW_TO_GET_MEDIAMTX)
+    with kind(clip) as camera, frames_of(camera.url) as frames:
+        camera.lock = Lock(*offers.split())
+        with pytest.raises(InputError, match=offers.split()[-1]) as refusal:
+            next(frames)
+    assert not isinstance(refusal.value, LoginRefused)
+
+
+HEAD = b"Content-Type: image/jpeg\r\nContent-Length: %(length)d\r\n\r\n"
+FRAMINGS = {
+    "boundary after": {"framing": HEAD + b"%(jpeg)b\r\n--frame\r\n"},
+    "boundary after, in chunks": {"framing": HEAD + b"%(jpeg)b\r\n--frame\r\n", "chunked": True},
+    "no dashes": {"framing": b"frame\r\n" + HEAD + b"%(jpeg)b\r\n"},
+    "another boundary": {"framing": b"--other\r\n" + HEAD + b"%(jpeg)b\r\n"},
+    "no length": {"framing": b"--frame\r\nContent-Type: image/jpeg\r\n\r\n%(jpeg)b\r\n"},
+    "wrong length": {"framing": b"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: 99\r\n\r\n%(jpeg)b\r\n"},
+    "image/jpg": {"framing": b"--frame\r\n" + HEAD.replace(b"jpeg", b"jpg") + b"%(jpeg)b\r\n"},
+    "no headers": {"framing": b"--frame\r\n\r\n%(jpeg)b"},
+    "bare line feeds": {"framing": b"--frame\n" + HEAD.replace(b"\r", b"") + b"%(jpeg)b\n"},
+    "text between": {"framing": b"--frame\r\nContent-Type: text/plain\r\n\r\nhi\r\n--frame\r\n" + HEAD + b"%(jpeg)b"},
+    "pictures alone": {"framing": b"%(jpeg)b", "content_type": "video/x-motion-jpeg"},
+}
+
+
+@pytest.mark.parametrize("framing", FRAMINGS)
+def test_motion_jpeg_is_read_whatever_stands_between_its_pictures(clip, framing):
+    with MjpegCamera(clip) as camera, frames_of(camera.url) as frames:
+        vars(camera).update(FRAMINGS[framing])
+        assert [frame.rgb.shape for frame in islice(frames, 4)] == [(SIZE[1], SIZE[0], 3)] * 4
 
 
 def test_a_frozen_camera_is_given_up(clip, monkeypatch):
