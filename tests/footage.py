@@ -66,3 +66,22 @@ def encode(
             file.mux(stream.encode(frame))
         file.mux(stream.encode())
     return path
+
+
+def write_tracks(path, pictures, container="mp4", sound=None):
+    """Two seconds, with a video track for each picture, and perhaps noise in the encoding `sound`."""
+    noise = np.random.default_rng(0)
+    with av.open(str(path), "w", format=container) as file:
+        streams = [file.add_stream("libx264", rate=10) for _ in pictures]
+        for stream, rgb in zip(streams, pictures, strict=True):
+            stream.cctx.height, stream.cctx.width = rgb.shape[:2]
+        if sound:
+            audio = file.add_stream(sound, rate=48000)
+            samples = av.AudioFrame.from_ndarray(noise.integers(-999, 999, (1, 192000), np.int16), layout="stereo")
+            samples.sample_rate, samples.pts = 48000, 0
+            file.mux([*audio.encode(samples), *audio.encode()])
+        for number in range(21):
+            for stream, rgb in zip(streams, pictures, strict=True):
+                frame = av.VideoFrame.from_ndarray(np.roll(rgb, 3 * number, axis=1), format="rgb24")
+                file.mux(stream.encode(frame if number < 20 else None))
+    return path

@@ -29,3 +29,9 @@ def face_front(meshes: np.ndarray) -> np.ndarray:
     eyes = meshes[:, LEFT_EYE_CORNER] - meshes[:, RIGHT_EYE_CORNER]
     turned = meshes @ (axes_of(meshes).transpose(0, 2, 1) / np.linalg.norm(eyes, axis=1)[:, None, None])
     return turned - np.einsum("npc->nc", turned)[:, None] / meshes.shape[1]
+
+
+def proportion_of(meshes: np.ndarray) -> np.ndarray:
+    """(n,): each face's width over its height, whichever way it is turned."""
+    across, down = meshes[:, _LEFT_CHEEK] - meshes[:, _RIGHT_CHEEK], meshes[:, _CHIN] - meshes[:, _FOREHEAD]
+    return np.linalg.norm(across, axis=1) / np.linalg.norm(down, axis=1)

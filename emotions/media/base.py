@@ -1,11 +1,13 @@
 """What every kind of footage offers."""
 
 import math
+import tempfile
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
+from itertools import groupby
 from typing import Literal
 
 import cv2
@@ -14,6 +16,8 @@ import numpy as np
 from emotions.errors import InputError
 
 MAX_HOURS = 72
+_MOST_IN_MEMORY = 200 * 10**6  # bytes of one picture
+_EARLY_GLIMPSES = (0.7, 1.4, 2.5, 4, 6, 9, 12, 16, 20, 25, 30)  # seconds
 
 
 @dataclass(frozen=True)
@@ -23,9 +27,12 @@ class MediaInfo:
     height: int
     duration: float = 0.0  # what the file claims, or 0; the truth is known once it has been read through
     truncated: bool = False
-    plays_in_browser: bool = False
+    plays_in_browser: bool = False  # as far as its start shows; see `Media.plays_through`
     seekable: bool = False  # reading from the middle costs no more than from the start
     started_at: datetime | None = None
+    camera: str | None = None
+    rate_guessed: bool = False  # a raw stream whose frame rate nobody has stated
+    remarks: tuple[str, ...] = ()  # sentences on what was corrected or guessed
 
 
 class Frame:
@@ -50,7 +57,7 @@ class Frame:
         """The picture, brightened if it is dark, since MediaPipe's networks find few faces in a dark one."""
         # By its brightest part, so that one well-lit face in a dim room is not burnt out.
         gain = 220 / max(float(self.grey[::8, ::8].max()), 27)
-        return cv2.convertScaleAbs(self.rgb, alpha=gain) if gain > 1.5 else self.rgb
+        return cv2.convertScaleAbs(self.rgb, blank_picture(self.rgb.shape), gain) if gain > 1.5 else self.rgb
 
 
 @dataclass
@@ -73,6 +80,22 @@ class Media(ABC):
     @abstractmethod
     def frames_at(self, times: Sequence[float]) -> Iterator[Frame]:
         """For each of the sorted times, the first frame at or after it, or else the last."""
+
+    def glimpses(self) -> Iterator[Frame]:
+        """A few frames that are cheap to get, and that show what the footage is like."""
+        return (next(same) for _, same in groupby(self.frames_at(_EARLY_GLIMPSES), lambda frame: frame.t))
+
+    def plays_through(self, on_progress: Callable[[], object] = lambda: None) -> bool:
+        """Whether a browser plays the file to its end. Finding out takes as long as decoding all of it."""
+        return False
+
+
+def blank_picture(shape: tuple[int, ...]) -> np.ndarray:
+    """A huge one lies in a temporary file, which the system keeps in memory only while there is room."""
+    if math.prod(shape) <= _MOST_IN_MEMORY:
+        return np.empty(shape, np.uint8)
+    with tempfile.TemporaryFile() as file:
+        return np.asarray(np.memmap(file, np.uint8, "w+", shape=shape))
 
 
 def tick_of(t: float, rate: float) -> int:

@@ -1,6 +1,7 @@
 """Opens a file as footage, judging by its content, or says what else it is."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 
 import av
@@ -8,9 +9,10 @@ from PIL import UnidentifiedImageError
 
 from emotions.errors import InputError
 from emotions.media.base import Frame, Media
+from emotions.media.corrections import Corrected, Corrections
 from emotions.media.photos import Animation, Photo
 from emotions.media.pictures import DAMAGED, open_image, refusing_damage
-from emotions.media.video import Video
+from emotions.media.video import Video, count_tracks
 
 _NOT_FOOTAGE = {
     rb"(?is)\W*<(!doctype html|html|head|body|title|meta|script)": "This is a web page, not a video or a photo.",
@@ -27,7 +29,7 @@ _NOT_FOOTAGE = {
 }
 
 
-def open_media(path: Path) -> Media:
+def open_media(path: Path, corrections: Corrections = Corrections()) -> Media:
     try:
         if path.exists() and not (path.is_file() or path.is_dir()):
             raise InputError("This is a pipe or a device, not a file.")
@@ -41,9 +43,24 @@ def open_media(path: Path) -> Media:
     refusal = next(causes, "This is not a video or a photo in any format that Mien reads.")
     try:
         with refusing_damage(refusal):
-            return _open_picture(path, head) or Video(path)
+            media = _open_picture(path, head) or Video(path, corrections.track, corrections.rate)
     except av.FFmpegError as error:
         raise InputError(refusal) from error
+    return Corrected(media, corrections) if corrections.change_picture else media
+
+
+def tracks_in(path: Path) -> int:
+    """How many video tracks a file has. What is no video has none."""
+    with suppress(OSError, av.FFmpegError, InputError):
+        if path.is_file() and not _is_picture(path):
+            return count_tracks(path)
+    return 0
+
+
+def _is_picture(path: Path) -> bool:
+    with suppress(InputError), refusing_damage(), open_image(path):
+        return True
+    return False
 
 
 def read_photo(path: Path) -> Frame:

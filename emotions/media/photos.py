@@ -42,6 +42,8 @@ class PhotoSequence(Media):
             with refusing_damage(refusal), open_image(path) as image:
                 sizes[path] = upright_size(image)
                 moments.append(time_taken(image))
+        if not all(moment and moment.tzinfo for moment in moments):  # only times of one kind can be compared
+            moments = [moment and moment.replace(tzinfo=None) for moment in moments]
         dated = sorted((moment, index) for index, moment in enumerate(moments) if moment)
         if len(dated) == len(paths):
             started_at, self.paths = dated[0][0], [paths[index] for _, index in dated]

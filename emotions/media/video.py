@@ -16,16 +16,21 @@ from emotions.errors import InputError
 from emotions.media.base import Frame, Media, MediaInfo, Progress, check_duration, tick_of
 from emotions.media.clock import Clock
 from emotions.media.cuts import Prefix, extent_of
+from emotions.media.playback import decodes_cleanly, has_playable_tracks
 from emotions.media.upright import Geometry
 
 MAX_PIXELS = 40_000_000  # 8K
 
 # Only formats that hold their own pictures: playlists would make FFmpeg read other files and addresses.
 _FORMATS = (
-    "mov,matroska,avi,asf,mpeg,mpegts,flv,ogg,mxf,rm,nut,wtv,dv,ivf,obu,yuv4mpegpipe,dhav,ifv,"
+    "mov,matroska,avi,asf,mpeg,mpegts,flv,ogg,mxf,rm,nut,wtv,dv,ivf,obu,yuv4mpegpipe,dhav,ifv,hxvs,"
     "h264,hevc,m4v,h263,vc1,mpegvideo,mjpeg,mpjpeg,jpeg_pipe,wav,mp3,aac,flac"
 )
 _INDEXED = ("mov", "matroska")  # every frame has a true stamp, and they are seekable
+_RAW = ("h264", "hevc", "m4v", "h263", "vc1", "obu", "mjpeg", "mpjpeg", "jpeg_pipe")  # frames with no stamps
+_USUAL_RATE = 25
+_GLIMPSES, _FEW_GLIMPSES, _GLIMPSE_GAP = 32, 8, 3.0  # and seconds
+_NO_FOOTAGE = av.stream.Disposition.attached_pic | av.stream.Disposition.timed_thumbnails
 _UNREADABLE = "This video is damaged, or in an encoding that Mien cannot read."
 
 Wanted = Callable[[float], bool]
@@ -35,14 +40,19 @@ warnings.filterwarnings("ignore", category=av.UnusedOptionWarning, module=r"emot
 
 
 class Video(Media):
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    """`track` and `rate` are those of `Corrections`."""
+
+    def __init__(self, path: Path, track: int | None = None, rate: float | None = None) -> None:
+        self._path, self._track = path, track
         with path.open("rb") as file:
             self._extent = extent_of(file)
         with self._opened() as (container, stream):
             self._format = container.format.name.split(",")[0]
-            self._may_jump = av.format.Flags.ts_discont in av.format.Flags(container.format.flags)
-            self._step = 1 / float(stream.guessed_rate or stream.average_rate or 25)
+            flags = av.format.Flags(container.format.flags)
+            self._may_jump = av.format.Flags.ts_discont in flags or self._format == "hxvs"
+            self._has_no_rate = self._format in _RAW and not stream.cctx.framerate
+            own_rate = rate if self._has_no_rate else stream.guessed_rate or stream.average_rate
+            self._step = 1 / float(own_rate or _USUAL_RATE)
             first = next(self._decoded(container, stream, Progress()), None)
             if first is None:
                 raise InputError(_UNREADABLE)
@@ -56,9 +66,11 @@ class Video(Media):
                 self._geometry.height,
                 duration=round(self._promised or (container.duration or 0) / av.time_base, 3),
                 truncated=self._extent.cut,
-                plays_in_browser=not self._extent.cut and self._plays_in_browser(stream, first),
+                plays_in_browser=not self._extent.cut and self._plays_in_browser(container, stream, first),
                 seekable=self._format in _INDEXED and self._origin is not None and self._promised > 0,
                 started_at=_creation_time(container),
+                rate_guessed=self._has_no_rate and not rate,
+                remarks=(_remark_on(rate),) if self._has_no_rate else (),
             )
         check_duration(self._promised)
 
@@ -100,6 +112,31 @@ class Video(Media):
                     picture = Frame(latest[0], self._geometry.picture_of(latest[1], converter))
                 yield from [picture] * len(wanted)
                 return
+
+    def glimpses(self) -> Iterator[Frame]:
+        """Key frames, spread by bytes: that needs no index, and favours the parts in which something happens."""
+        converter, given, next_at, next_t = VideoReformatter(), 0, 0.0, 0.0
+        with self._opened() as (container, stream), contextlib.suppress(av.FFmpegError):
+            for number, packet in enumerate(container.demux(stream)):
+                t, at = number * self._step, packet.pos or 0
+                if packet.is_keyframe and at >= next_at and t >= next_t:
+                    next_at, next_t, given = at + self._extent.usable / _GLIMPSES, t + _GLIMPSE_GAP, given + 1
+                    frames = [*stream.cctx.decode(packet), *stream.cctx.decode(None)]
+                    stream.cctx.flush_buffers()
+                    yield from (Frame(t, self._geometry.picture_of(frame, converter)) for frame in frames[:1])
+        if given < _FEW_GLIMPSES:
+            yield from super().glimpses()
+
+    def plays_through(self, on_progress: Callable[[], object] = lambda: None) -> bool:
+        with self._opened() as (container, stream):
+            return self.info.plays_in_browser and decodes_cleanly(container, stream, on_progress)
+
+    def count_frames(self) -> int:
+        count = 0
+        with self._opened() as (container, stream), contextlib.suppress(av.FFmpegError):
+            for packet in container.demux(stream):
+                count += packet.size > 0
+        return count
 
     def _timed(
         self, start: float, progress: Progress, is_wanted: Wanted | None
@@ -154,29 +191,22 @@ class Video(Media):
         return round(float((packet.pts or 0) * packet.time_base) - (self._origin or 0), 4)
 
     def _stamp_of(self, frame: av.VideoFrame) -> float | None:
+        if self._has_no_rate:
+            return None
         # AVI stores no presentation times, and those that FFmpeg makes up for it are out of order.
         stamp = frame.dts if self._format == "avi" else frame.best_effort_timestamp
         return None if stamp is None or not frame.time_base else float(stamp * frame.time_base)
 
     @contextlib.contextmanager
     def _opened(self) -> Iterator[tuple[InputContainer, av.VideoStream]]:
-        # Joined transport streams may each number their picture differently, which would otherwise end it unnoticed.
-        options = {"format_whitelist": _FORMATS, "protocol_whitelist": "none", "merge_pmt_versions": "1"}
-        with self._path.open("rb") as file:
-            content = Prefix(file, self._extent.usable)
-            with av.open(content, "r", container_options=options) as container:
-                pictures = [
-                    s for s in container.streams.video if not s.disposition & av.stream.Disposition.attached_pic
-                ]
-                if not pictures:
-                    sound = "This file holds sound only, with no picture."
-                    raise InputError(sound if container.streams.audio else "This file holds no picture.")
-                if not (decodable := [s for s in pictures if s.cctx]):
-                    raise InputError(_UNREADABLE)
-                stream = max(decodable, key=lambda s: s.cctx.width * s.cctx.height)
-                _check_size(stream.cctx.width, stream.cctx.height)
-                stream.cctx.options = {"max_pixels": str(MAX_PIXELS)}
-                yield container, stream
+        with _container_of(self._path, self._extent.usable) as container:
+            tracks = _tracks_of(container)
+            if self._track is not None and not 1 <= self._track <= len(tracks):
+                raise InputError(f"This file has no video track {self._track}.")
+            stream = tracks[self._track - 1] if self._track else max(tracks, key=lambda s: s.cctx.width * s.cctx.height)
+            _check_size(stream.cctx.width, stream.cctx.height)
+            stream.cctx.options = {"max_pixels": str(MAX_PIXELS)}
+            yield container, stream
 
     def _promised_seconds(self, container: InputContainer, stream: av.VideoStream) -> float:
         """The length that the file's header states for the picture, or 0."""
@@ -192,16 +222,43 @@ class Video(Media):
             return max((container.duration or 0) / av.time_base - (self._origin or 0), 0)
         return 0.0
 
-    def _plays_in_browser(self, stream: av.VideoStream, first: av.VideoFrame) -> bool:
-        codecs = {"mov": ("h264",), "matroska": ("vp8", "vp9")}.get(self._format, ())
+    def _plays_in_browser(self, container: InputContainer, stream: av.VideoStream, first: av.VideoFrame) -> bool:
         return (
-            stream.cctx.name in codecs
+            has_playable_tracks(container, stream)
             and first.format.name in ("yuv420p", "yuvj420p")
             and not first.interlaced_frame
             and self._geometry.is_quarter_turn
             and self._promised > 0
             and abs(self._origin or 0) < 0.05  # else the player's clock is not the analysis's
         )
+
+
+def count_tracks(path: Path) -> int:
+    with path.open("rb") as file, _container_of(path, extent_of(file).usable) as container:
+        return len(_tracks_of(container))
+
+
+@contextlib.contextmanager
+def _container_of(path: Path, length: int) -> Iterator[InputContainer]:
+    # Joined transport streams may each number their picture differently, which would otherwise end it unnoticed.
+    options = {"format_whitelist": _FORMATS, "protocol_whitelist": "none", "merge_pmt_versions": "1"}
+    with path.open("rb") as file, av.open(Prefix(file, length), "r", container_options=options) as container:
+        yield container
+
+
+def _tracks_of(container: InputContainer) -> list[av.VideoStream]:
+    if not (pictures := [s for s in container.streams.video if not s.disposition & _NO_FOOTAGE]):
+        sound = "This file holds sound only, with no picture."
+        raise InputError(sound if container.streams.audio else "This file holds no picture.")
+    if not (decodable := [s for s in pictures if s.cctx]):
+        raise InputError(_UNREADABLE)
+    return [s for s in decodable if s.cctx.width] or decodable[:1]  # a recorder may list tracks that it never fills
+
+
+def _remark_on(rate: float | None) -> str:
+    if rate:
+        return f"This stream states no frame rate, and was read at {rate:.4g} frames a second."
+    return f"This stream states no frame rate, so its times are a guess, at {_USUAL_RATE} frames a second."
 
 
 def _check_size(width: int, height: int) -> None:

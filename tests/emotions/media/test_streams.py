@@ -101,7 +101,7 @@ def test_a_hung_rtsp_camera_is_noticed_soon_and_its_address_is_not_blamed(clip, 
     with FrontedRtspCamera(clip) as camera, frames_of(camera.url) as frames:
         list(islice(frames, 15))
         camera.frozen = True
-        with pytest.raises(InputError, match="sent nothing for [4-6] seconds"):
+        with pytest.raises(InputError, match=r"sent nothing for [4-6] seconds"):
             list(frames)
         monkeypatch.setattr(streams, "TIMEOUT", 1.0)
         assert "sent nothing" in cause_of(camera.url)

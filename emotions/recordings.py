@@ -1,0 +1,73 @@
+"""Opens a recording with all that its name, its faces and its user can add to what its file says."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime, tzinfo
+from pathlib import PurePosixPath
+
+from emotions.errors import InputError
+from emotions.faces.mounting import corrections_from_faces
+from emotions.media.base import Media, MediaInfo
+from emotions.media.corrections import RATES, Corrections
+from emotions.media.files import open_media
+from emotions.media.names import Naming, in_zone, read_name
+from emotions.media.parts import Part
+from emotions.media.stamps import DateOrder
+from emotions.media.video import Video
+
+_AMBIGUOUS = "The name's day and month cannot be told apart, so its start is unknown until their order is stated."
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What a user may state. With neither `turn` nor `stretch`, both are worked out from the faces."""
+
+    zone: tzinfo | None = None
+    date_order: DateOrder | None = None
+    frame_rate: float | None = None
+    turn: int | None = None
+    stretch: float | None = None
+
+
+_NO_HINTS = Hints()
+
+
+def open_recording(part: Part, name: str, hints: Hints = _NO_HINTS) -> Media:
+    """`name` is the relative path of the file that the part is from. The `info` has the camera and a zoned start."""
+    if part.error:
+        raise InputError(part.error)
+    plain = Corrections(part.track)
+    media = open_media(part.path, plain)
+    naming = naming_of(part, name, media.info, hints)
+    if (corrections := corrections_for(media, part.track, naming.seconds, hints)) != plain:
+        media = open_media(part.path, corrections)
+    remarks = media.info.remarks + (_AMBIGUOUS,) * naming.is_ambiguous
+    start = start_of(naming, media.info, hints.zone)
+    media.info = replace(media.info, camera=naming.camera, started_at=start, remarks=remarks)
+    return media
+
+
+def naming_of(part: Part, name: str, info: MediaInfo, hints: Hints) -> Naming:
+    """A photo's own offset says which clock its name is on. Each of several tracks is a camera of its own."""
+    own_zone = info.started_at.tzinfo if info.kind == "photo" and info.started_at else None
+    path = f"{PurePosixPath(name).parent / PurePosixPath(name).stem}/{part.member}" if part.member else name
+    naming = read_name(path, own_zone or hints.zone, hints.date_order)
+    return replace(naming, camera=f"{naming.camera}#{part.track}") if naming.camera and part.track else naming
+
+
+def start_of(naming: Naming, info: MediaInfo, zone: tzinfo | None) -> datetime | None:
+    """A time in the name outranks the file's own, which is often when it was exported."""
+    return naming.started_at if naming.starts or not info.started_at else in_zone(info.started_at, zone)
+
+
+def corrections_for(media: Media, track: int | None, span: float | None, hints: Hints = _NO_HINTS) -> Corrections:
+    """For media that was opened with no correction but its track. `span` is the seconds that its name states."""
+    rate = None
+    if isinstance(media, Video) and media.info.rate_guessed:
+        rate = hints.frame_rate or _rate_over(span, media)
+    stated = Corrections(track, hints.turn or 0, hints.stretch or 1.0, rate)
+    return corrections_from_faces(media, stated) if hints.turn is None and hints.stretch is None else stated
+
+
+def _rate_over(span: float | None, video: Video) -> float | None:
+    rate = round(video.count_frames() / span, 6) if span else 0
+    return rate if RATES[0] <= rate <= RATES[1] else None
