@@ -52,6 +52,10 @@ def parts_of(path: Path) -> Iterator[Part]:
         yield Part(path, error=str(error))
 
 
+def holds_footage(path: Path) -> bool:
+    return _is_zip(path) or is_footage(path)
+
+
 def _tracks(part: Part) -> list[Part]:
     tracks = tracks_in(part.path)
     return [replace(part, track=track) for track in range(1, tracks + 1)] if tracks > 1 else [part]

@@ -1,6 +1,7 @@
 """What browsers play. They give up on a whole file for one packet of picture or sound that they cannot decode."""
 
 from collections.abc import Callable
+from typing import cast
 
 import av
 from av.container import InputContainer
@@ -29,7 +30,9 @@ def decodes_cleanly(container: InputContainer, stream: av.VideoStream, on_progre
     try:
         for packet in container.demux(stream, *sounds):
             on_progress()
-            if packet.is_corrupt or any(frame.is_corrupt for frame in packet.decode()):
+            if packet.is_corrupt or any(
+                cast(av.VideoFrame | av.AudioFrame, frame).is_corrupt for frame in packet.decode()
+            ):
                 return False
     except av.FFmpegError:
         return False

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+import zipfile
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
@@ -117,3 +118,9 @@ def test_files_as_recorders_make_them_give_their_alerts(shared, tmp_path):
     subprocess.run(
         [sys.executable, shared / "bench/score_field.py", tmp_path / "out", shared / "data/field"], check=True
     )
+
+
+def test_the_results_never_overwrite_a_zip(tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        archive.write(write_clip(tmp_path / "a.mp4", 0.2))
+    assert "would overwrite" in CliRunner().invoke(analyze, ["--json", str(tmp_path / "a.zip"), str(tmp_path)]).stderr
