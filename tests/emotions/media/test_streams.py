@@ -251,3 +251,10 @@ def test_a_fault_in_the_receiving_thread_is_not_blamed_on_the_camera(monkeypatch
     with pytest.raises(Fault, match=kind.__name__) as raised:
         next(Stream("rtsp://admin:" + "hunter2@127.0.0.1/").frames(5))
     assert "hunter2" not in "".join(traceback.format_exception_only(raised.value))
+
+
+@pytest.mark.parametrize("kind", [MjpegCamera, RtspCamera])
+def test_a_camera_of_one_frame_a_second_is_not_taken_for_hung(tmp_path, kind):
+    need(kind is MjpegCamera or shutil.which("mediamtx"), HOW_TO_GET_MEDIAMTX)
+    with kind(write_clip(tmp_path / "slow.mp4", 2, rate=1)) as camera, frames_of(camera.url) as frames:
+        assert len(list(islice(frames, 13))) == 13
