@@ -1,9 +1,9 @@
 """Analyses many files, several photos at a time, into result documents and storyboard folders."""
 
 import logging
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO
 
@@ -13,8 +13,10 @@ from emotions.document import TrackSpool, write_refusal
 from emotions.errors import InputError
 from emotions.events.flags import FlagSettings
 from emotions.inference import see, see_cutout
-from emotions.media.files import open_media
+from emotions.media.base import Media
+from emotions.media.parts import Part, parts_of
 from emotions.readings import Readings
+from emotions.recordings import Hints, open_recording
 from emotions.storyboard_folder import ReadingSpool, write_storyboard
 from emotions.threads import FILES_AT_ONCE, in_parallel
 
@@ -38,10 +40,13 @@ class Batch:
     documents: IO[bytes] | None = None
     storyboards: Path | None = None
     on_progress: Callable[[float], object] = lambda share: None  # is told each further share of a file that is done
+    hints: Hints = field(default_factory=Hints)
+    names: Mapping[str, str] = field(default_factory=dict)  # the part of each file's path that tells of camera and time
 
     def run(self, files: Sequence[str]) -> Iterator[Outcome]:
-        """One outcome for each file, in order. A file that is refused never stops the others."""
-        for outcome in in_parallel(self._attempt, files, FILES_AT_ONCE):
+        """One outcome for each recording, in order. A file that is refused never stops the others."""
+        parts = ((file, part, not n) for file in files for n, part in enumerate(parts_of(Path(file))))
+        for outcome in in_parallel(lambda found: self._attempt(*found), parts, FILES_AT_ONCE):
             if self.documents:
                 self.documents.writelines(self._document(outcome))
                 self.documents.flush()
@@ -54,17 +59,19 @@ class Batch:
         with outcome.spool as spool:
             yield from outcome.analysis.document(outcome.file, spool, self.model)
 
-    def _attempt(self, file: str) -> Outcome:
+    def _attempt(self, path: str, part: Part, is_first: bool) -> Outcome:
+        file = path + part.suffix
         try:
-            return self._analyse(file)
+            media = open_recording(part, self.names.get(path, Path(path).name), self.hints)
+            return self._analyse(file, media, self.on_progress if is_first else lambda share: None)
         except InputError as error:
             return Outcome(file, None, str(error))
         except Exception as error:
             log.debug("Analysing %s failed", file, exc_info=True)
             return Outcome(file, None, f"Mien ran into a fault of its own ({type(error).__name__}: {error}).")
 
-    def _analyse(self, file: str) -> Outcome:
-        media, done = open_media(Path(file)), 0.0
+    def _analyse(self, file: str, media: Media, on_progress: Callable[[float], object]) -> Outcome:
+        done = 0.0
         if self.crops and media.info.kind != "photo":
             raise InputError("This is a video, and --crops takes only pictures of one face each.")
         spool = TrackSpool() if self.documents else None
@@ -76,11 +83,11 @@ class Batch:
                 if store:
                     store.add(readings)
             share = min(until / media.info.duration, 1) if media.info.duration else 0
-            self.on_progress(max(share - done, 0))
+            on_progress(max(share - done, 0))
             done = max(share, done)
 
         with ExitStack() as cleanup:
-            cleanup.callback(lambda: self.on_progress(1 - done))
+            cleanup.callback(lambda: on_progress(1 - done))
             chunks = (
                 [see_cutout(next(media.frames(None)), self.model)]
                 if self.crops

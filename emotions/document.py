@@ -14,6 +14,7 @@ from emotions.events.coverage import Coverage
 from emotions.events.coverage_wording import described
 from emotions.features.shapes import SHAPES, describe_all
 from emotions.media.base import MediaInfo
+from emotions.media.names import in_zone
 from emotions.readings import OBSTACLES, Readings, runs_of
 
 FORMAT_VERSION = 1
@@ -73,7 +74,10 @@ def write_document(
     storyboard: Iterable[dict[str, Any]],
     **extra: Any,
 ) -> Iterator[bytes]:
-    media = {name: getattr(info, name) for name in ("kind", "width", "height", "duration", "truncated")}
+    media = {
+        name: getattr(info, name) for name in ("kind", "width", "height", "duration", "truncated", "camera", "remarks")
+    }
+    media["started_at"] = info.started_at and in_zone(info.started_at, None).isoformat()
     head = {"file": file, "version": FORMAT_VERSION, **extra, "media": media, "coverage": described(coverage)}
     head |= {"flags": list(flags), "storyboard": list(storyboard)}
     yield json.dumps(head, separators=(",", ":"), default=str).encode()[:-1] + b',"tracks":['

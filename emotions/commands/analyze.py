@@ -4,10 +4,11 @@ import os
 import sys
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from emotions.commands.hints import with_hints
 from emotions.errors import InputError
 
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 @click.option("--rate", type=click.FloatRange(0.5, 30), default=5.0, help="Samples a second.")
 @click.option("--sensitivity", type=click.FloatRange(0, 1), default=0.5, help="Higher flags fainter expressions.")
 @click.option("--group-size", type=click.IntRange(2), default=3, help="The fewest neighbours that raise an alert.")
+@with_hints
 def analyze(
     paths: tuple[str, ...],
     json_path: str | None,
@@ -34,6 +36,7 @@ def analyze(
     rate: float,
     sensitivity: float,
     group_size: int,
+    hints: dict[str, Any],
 ) -> None:
     """Analyse photos, clips and folders of them, with no server."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the matrices are tiny, and idle BLAS threads spin
@@ -43,8 +46,11 @@ def analyze(
     from emotions.classifiers.files import load_model
     from emotions.events.flags import FlagSettings
     from emotions.media.folders import files_under
+    from emotions.media.names import telling_part
+    from emotions.recordings import Hints
 
-    files = _without_own_output([file for path in paths for file in files_under(path)], json_path, storyboard)
+    names = {file: telling_part(file, path) for path in paths for file in files_under(path)}
+    files = _without_own_output(list(names), json_path, storyboard)
     with ExitStack() as stack:
         try:
             classifier = load_model(model)
@@ -57,7 +63,17 @@ def analyze(
             raise click.ClickException(f"Cannot write to {error.filename}: {str(error.strerror).lower()}.") from error
         layout = "{percentage:3.0f}% |{bar}| {elapsed} done, {remaining} left"
         bar = stack.enter_context(tqdm(total=len(files) + 1e-6, bar_format=layout, leave=False, disable=None))
-        batch = Batch(classifier, FlagSettings(sensitivity, group_size), rate, crops, documents, storyboard, bar.update)
+        batch = Batch(
+            classifier,
+            FlagSettings(sensitivity, group_size),
+            rate,
+            crops,
+            documents,
+            storyboard,
+            bar.update,
+            Hints(**hints),
+            names,
+        )
         refused = False
         for outcome in batch.run(files):
             refused |= not outcome.analysis
@@ -68,10 +84,10 @@ def analyze(
 
 
 def _without_own_output(files: list[str], json_path: str | None, storyboard: Path | None) -> list[str]:
-    from emotions.media.files import is_footage
+    from emotions.media.parts import holds_footage
 
     # As in `mien analyze --json *.mp4`, where the shell puts a clip in the place of OUT.
-    if json_path and Path(json_path).is_file() and is_footage(Path(json_path)):
+    if json_path and Path(json_path).is_file() and holds_footage(Path(json_path)):
         raise click.ClickException(f"--json would overwrite {json_path}, which is a video or a photo.")
     results = Path(json_path).resolve() if json_path else None
     boards = storyboard.resolve() if storyboard else None
@@ -107,4 +123,4 @@ def _report(analysis: "Analysis") -> str:
     details = [f"{clock_time(flag.start)}  {flag.sentence}" for flag in alerts]
     if coverage.level != "good":
         details.append(sentence_on(coverage))
-    return "\n  ".join([", ".join(summary), *details])
+    return "\n  ".join([", ".join(summary), *analysis.media.remarks, *details])

@@ -18,6 +18,9 @@ class DocumentMediaSerializer(serializers.Serializer):
     height = serializers.IntegerField()
     duration = serializers.FloatField()
     truncated = serializers.BooleanField()
+    camera = serializers.CharField(allow_null=True)
+    started_at = serializers.DateTimeField(allow_null=True)
+    remarks = serializers.ListField(child=serializers.CharField())
 
 
 class DocumentSampleSerializer(serializers.Serializer):

@@ -10,7 +10,8 @@ THUMBNAIL_WIDTH = 480
 
 
 def thumbnail(frame: Frame) -> bytes:
-    picture = Image.fromarray(frame.rgb)
+    step = max(max(frame.rgb.shape) // (8 * THUMBNAIL_WIDTH), 1)  # so that a huge photo is never copied whole
+    picture = Image.fromarray(frame.rgb[::step, ::step])
     picture.thumbnail((THUMBNAIL_WIDTH, THUMBNAIL_WIDTH))
     return jpeg(picture)
 

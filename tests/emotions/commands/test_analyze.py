@@ -42,7 +42,11 @@ def test_a_folder_of_good_and_bad_files(run, tmp_path, portrait):
     assert result.exit_code == 1
     assert result.stderr == "./in/notes.mp4: This is a web page, not a video or a photo.\n"
     assert notes == {"file": "./in/notes.mp4", "error": "This is a web page, not a video or a photo."}
-    assert photo["media"] == {"kind": "photo", "width": 512, "height": 512, "duration": 0, "truncated": False}
+    assert photo["media"] == {"kind": "photo", "width": 512, "height": 512, "duration": 0, "truncated": False} | {
+        "camera": None,
+        "started_at": None,
+        "remarks": [],
+    }
     ((sample,),) = (track["samples"] for track in photo["tracks"])
     assert (sample["t"], sample["expression"], tuple(sample["probabilities"])) == (0, "joy", EXPRESSIONS)
     assert sum(sample["contributions"].values()) == pytest.approx(sample["score"])
