@@ -33,6 +33,11 @@ _NO_HINTS = Hints()
 
 def open_recording(part: Part, name: str, hints: Hints = _NO_HINTS) -> Media:
     """`name` is the relative path of the file that the part is from. The `info` has the camera and a zoned start."""
+    return open_corrected(part, name, hints)[0]
+
+
+def open_corrected(part: Part, name: str, hints: Hints) -> tuple[Media, Corrections]:
+    """Also gives what `open_media` needs to show the same pictures again."""
     if part.error:
         raise InputError(part.error)
     plain = Corrections(part.track)
@@ -43,15 +48,19 @@ def open_recording(part: Part, name: str, hints: Hints = _NO_HINTS) -> Media:
     remarks = media.info.remarks + (_AMBIGUOUS,) * naming.is_ambiguous
     start = start_of(naming, media.info, hints.zone)
     media.info = replace(media.info, camera=naming.camera, started_at=start, remarks=remarks)
-    return media
+    return media, corrections
 
 
 def naming_of(part: Part, name: str, info: MediaInfo, hints: Hints) -> Naming:
     """A photo's own offset says which clock its name is on. Each of several tracks is a camera of its own."""
     own_zone = info.started_at.tzinfo if info.kind == "photo" and info.started_at else None
-    path = f"{PurePosixPath(name).parent / PurePosixPath(name).stem}/{part.member}" if part.member else name
-    naming = read_name(path, own_zone or hints.zone, hints.date_order)
+    naming = read_name(path_of(name, part.member), own_zone or hints.zone, hints.date_order)
     return replace(naming, camera=f"{naming.camera}#{part.track}") if naming.camera and part.track else naming
+
+
+def path_of(name: str, member: str) -> str:
+    """A ZIP's name tells as much of its members as a folder's would."""
+    return f"{PurePosixPath(name).parent / PurePosixPath(name).stem}/{member}" if member else name
 
 
 def start_of(naming: Naming, info: MediaInfo, zone: tzinfo | None) -> datetime | None:

@@ -6,7 +6,8 @@ from urllib.parse import urlsplit
 
 from django.conf import global_settings
 
-from webapp.core import deployment
+from webapp.accounts.oidc import provider
+from webapp.core import deployment, shared_memory
 from webapp.core.environment import SCRATCH, data_folder, hosts, public_url, secret_key, time_zone, whole_number
 
 DATA_DIR = data_folder()
@@ -52,7 +53,9 @@ INSTALLED_APPS = [
     "webapp.lab",
     "webapp.notifications",
 ]
+TASK_MODULES = [f"webapp.{name}.tasks" for name in ("footage", "analysis", "cameras", "lab", "notifications")]
 MIDDLEWARE = [
+    "webapp.ops.server.pages.probes_by_any_name",
     "django.middleware.security.SecurityMiddleware",
     "webapp.ops.server.pages.content_security_policy",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -73,6 +76,8 @@ STORAGES = {"default": deployment.files(), "staticfiles": global_settings.STORAG
 
 BROKER_FILE = DATA_DIR / "broker.sqlite3"
 REDIS_URL = deployment.redis_url()
+CHANNEL_LAYERS = {"default": shared_memory.channel_layer(REDIS_URL, SCRATCH_DIR)}
+CACHES = {**global_settings.CACHES, "live": shared_memory.cache(REDIS_URL, SCRATCH_DIR)}
 
 MEDIA_ROOT = DATA_DIR / "files"
 FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.TemporaryFileUploadHandler"]
@@ -87,6 +92,7 @@ AUTH_PASSWORD_VALIDATORS = [
     for name in ("MinimumLength", "CommonPassword", "NumericPassword")
 ]
 SESSION_COOKIE_NAME = "mien_session"
+OIDC_PROVIDER = provider.from_environment()
 
 PUBLIC_URL = public_url()
 # Nothing is served without a key or a cookie, and cookies are bound to their host, so by default any name will do.
@@ -97,7 +103,7 @@ if PUBLIC_URL.startswith("https:"):
     SECURE_HSTS_SECONDS = 180 * 24 * 3600
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
-    SECURE_REDIRECT_EXEMPT = ["^healthz$", "^readyz$"]  # probes do not come through the proxy
+    SECURE_REDIRECT_EXEMPT = ["^healthz$", "^readyz$", "^api/v1/metrics$"]  # probes do not come through the proxy
     SILENCED_SYSTEM_CHECKS = ["security.W021"]  # whether browsers preload a domain is for its owner to say
 
 REST_FRAMEWORK = {
@@ -157,5 +163,5 @@ LOGGING = {
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}, "channels_redis": {"level": "CRITICAL"}},
 }

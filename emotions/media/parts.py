@@ -1,11 +1,12 @@
 """The recordings in a file: itself, each of its video tracks, or the footage in a ZIP."""
 
+import io
 import shutil
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
@@ -16,10 +17,13 @@ from emotions.media.folders import is_clutter
 MAX_MEMBERS = 20_000
 MAX_UNPACKED_GB = 200
 MAX_GROWTH, _ALWAYS_ALLOWED = 100, 100 * 10**6  # times the ZIP's own size, and bytes
+_MOST_LISTING = 1000 * MAX_MEMBERS  # bytes
+_BLOCK = 2**20
 
 _FOOTAGE = ".mp4 .mov .mkv .avi .asf .wmv .flv .ts .mpg .dav .264 .265 .h264 .h265 .hevc .webm .jpg .jpeg .zip"
 _PROGRAMS, _ARTWORK = (".exe", ".dll"), (".png", ".bmp", ".gif")
 _DOCUMENTS = {"[Content_Types].xml", "mimetype"}  # an office document is a ZIP too
+_TOO_MANY = f"This ZIP holds more than the {MAX_MEMBERS:,} files that Mien reads."
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError)
 
 
@@ -44,12 +48,26 @@ class Part:
         return "".join(f"#{name}" for name in (self.member, self.track) if name)
 
 
-def parts_of(path: Path) -> Iterator[Part]:
+def parts_of(
+    path: Path, scratch: Path | None = None, on_progress: Callable[[], object] = lambda: None
+) -> Iterator[Part]:
     """At least one, and bad input raises nothing. A ZIP's members are unpacked one by one, as they are asked for."""
     try:
-        yield from _members(path) if _is_zip(path) else _tracks(Part(path))
+        yield from _members(path, scratch, on_progress) if _is_zip(path) else _tracks(Part(path))
     except InputError as error:
         yield Part(path, error=str(error))
+
+
+def packed_in(path: Path) -> list[tuple[str, int]]:
+    """The path and the size of each file in a ZIP that may be footage. Nothing is unpacked."""
+    if _is_zip(path):
+        with suppress(InputError), _opened(path) as archive:
+            return [(name, entry.file_size) for name, entry in _candidates(archive)]
+    return []
+
+
+def is_named_as_footage(name: str) -> bool:
+    return PurePosixPath(name).suffix.lower() in _FOOTAGE.split() and not any(map(is_clutter, name.split("/")))
 
 
 def holds_footage(path: Path) -> bool:
@@ -69,18 +87,35 @@ def _is_zip(path: Path) -> bool:
     return False
 
 
-def _members(path: Path) -> Iterator[Part]:
-    try:
-        archive = zipfile.ZipFile(path)
-    except (*_DAMAGE, OSError) as error:
-        raise InputError("This ZIP archive is damaged or cut off.") from error
-    with archive:
+class _ShortReads(io.BufferedReader):
+    """`zipfile` reads an archive's list of files in one piece, however long it claims to be."""
+
+    def read(self, size: int | None = -1) -> bytes:
+        if (size or 0) > _MOST_LISTING:
+            raise InputError(_TOO_MANY)
+        return super().read(size)
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
+    with _ShortReads(io.FileIO(path)) as file:
+        try:
+            archive = zipfile.ZipFile(file)
+        except InputError:
+            raise
+        except (*_DAMAGE, OSError) as error:
+            raise InputError("This ZIP archive is damaged or cut off.") from error
         _check_limits(archive, path.stat().st_size)
+        yield archive
+
+
+def _members(path: Path, scratch: Path | None, on_progress: Callable[[], object]) -> Iterator[Part]:
+    with _opened(path) as archive:
         found = False
         for name, entry in _candidates(archive):
-            part = _unpack(archive, entry, name)
+            part = _unpack(archive, entry, name, scratch, on_progress)
             # What only its name calls footage is kept too, so that its refusal is heard.
-            if PurePosixPath(name).suffix.lower() in _FOOTAGE.split() or (not part.error and is_footage(part.path)):
+            if is_named_as_footage(name) or (not part.error and is_footage(part.path)):
                 found = True
                 yield from [part] if part.error else _tracks(part)
     if not found:
@@ -92,7 +127,7 @@ def _check_limits(archive: zipfile.ZipFile, size: int) -> None:
     if _DOCUMENTS.intersection(archive.namelist()):
         raise InputError("This is an office document, not a video or a photo.")
     if len(archive.infolist()) > MAX_MEMBERS:
-        raise InputError(f"This ZIP holds more than the {MAX_MEMBERS:,} files that Mien reads.")
+        raise InputError(_TOO_MANY)
     if unpacked > MAX_UNPACKED_GB * 10**9:
         raise InputError(f"This ZIP unpacks to more than the {MAX_UNPACKED_GB} GB that Mien reads.")
     if unpacked > max(MAX_GROWTH * size, _ALWAYS_ALLOWED):
@@ -111,9 +146,11 @@ def _candidates(archive: zipfile.ZipFile) -> Iterator[tuple[str, zipfile.ZipInfo
             yield "/".join(steps), entry
 
 
-def _unpack(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, name: str) -> Part:
+def _unpack(
+    archive: zipfile.ZipFile, entry: zipfile.ZipInfo, name: str, scratch: Path | None, on_progress: Callable[[], object]
+) -> Part:
     """Never under a name that the ZIP chose."""
-    file = tempfile.NamedTemporaryFile(prefix="mien-")  # noqa: SIM115 (it goes with the part)
+    file = tempfile.NamedTemporaryFile(prefix="mien-", dir=scratch)  # noqa: SIM115 (it goes with the part)
     part = Part(Path(file.name), name, _unpacked=file)
     if entry.flag_bits & 1:
         return replace(part, error="This file is locked with a password; unpack the ZIP first.")
@@ -123,7 +160,9 @@ def _unpack(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, name: str) -> Part
         return replace(part, error="There is too little room in the temporary folder to unpack this file.")
     try:
         with archive.open(entry) as packed:
-            shutil.copyfileobj(packed, file)
+            while block := packed.read(_BLOCK):
+                on_progress()
+                file.write(block)
     except _DAMAGE:
         return replace(part, error="This part of the ZIP is damaged.")
     file.flush()

@@ -28,6 +28,10 @@ def pytest_collection_modifyitems(items):
             item.add_marker("in_process")
 
 
+def pytest_xdist_setupnodes():
+    del os.environ["DJANGO_SETTINGS_MODULE"]  # else each worker would load it early, with this process's data folder
+
+
 def pytest_unconfigure():
     shutil.rmtree(DATA_DIR)
 
@@ -83,11 +87,9 @@ def alert(recording):
 
 @pytest.fixture
 def run_jobs(db):
-    """Does what the workers would."""
-    from webapp.core.jobs.models import Lane
-    from webapp.core.jobs.running import claims, run
+    from tests.webapp.workers import run_jobs
 
-    return lambda: [run(claim) for claim in claims(Lane.values)]
+    return run_jobs
 
 
 @pytest.fixture

@@ -22,6 +22,7 @@ from webapp.ops.server import asgi
 from webapp.review import corrections
 
 OPEN = {"GET session/", "POST session/", "DELETE session/", "POST setup/"}
+OPEN |= {"api/v1/session/oidc/", "api/v1/session/oidc/callback/"}
 OUTSIDE_THE_API = {"healthz", "readyz", "^(?!api/|static/)"}  # the last is the front end, which holds no data
 LEAST_ROLE = {
     "viewer": """
@@ -42,10 +43,12 @@ LEAST_ROLE = {
         POST recordings/{pk}/corrections/, DELETE recordings/{pk}/corrections/{correction}/,
         POST recordings/{pk}/storyboard/, POST recordings/{pk}/storyboard/reset/,
         PATCH recordings/{pk}/storyboard/{scene}/, DELETE recordings/{pk}/storyboard/{scene}/,
+        POST flags/{pk}/comments/,
         POST flags/{pk}/verdict/, DELETE flags/{pk}/verdict/, POST uploads/, PATCH uploads/{pk}/, DELETE uploads/{pk}/
     """,
     "analyst": """
         PATCH sources/{pk}/, GET lab/methods/, POST lab/imports/, POST lab/corrections/, POST lab/stretches/,
+        POST sources/{pk}/preview/,
         GET lab/examples/, GET lab/examples/counts/, GET lab/examples/{pk}/face.jpg, POST lab/examples/label/,
         POST lab/examples/delete/, GET lab/tasks/, GET lab/tasks/{pk}/, DELETE lab/tasks/{pk}/,
         POST lab/maps/, GET lab/maps/{pk}/, POST lab/maps/{pk}/drawing/, POST lab/maps/{pk}/suggestion/,
@@ -117,8 +120,7 @@ def statuses(client, routes, **ids):
 
 def test_the_tables_hold_every_route_and_socket():
     assert set(served(get_resolver().url_patterns)) == OPEN | OUTSIDE_THE_API | set(ROUTES)
-    router = asgi.protocols.application_mapping["websocket"]
-    sockets = {in_short(str(route.pattern)) for route in router.routes} - {""}
+    sockets = {in_short(str(route.pattern)) for route in asgi.sockets} - {""}
     assert sockets == {path.partition("?")[0] for path in SOCKETS}
 
 
@@ -173,7 +175,8 @@ def places(server, tmp_path):
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         camera = {"name": "Gate", "stream_url": f"http://127.0.0.1:{deaf.getsockname()[1]}/"}
-        sources = [server.api.post("sources/", json=camera).raise_for_status().json()["id"] for _ in range(2)]
+        forms = [camera | {"name": f"{tmp_path.name} {number}"} for number in range(2)]
+        sources = [server.api.post("sources/", json=form).raise_for_status().json()["id"] for form in forms]
         places = [{"source": source, "pk": server.upload(tmp_path / "empty.mp4", source=source)} for source in sources]
         yield places
         for place in places:

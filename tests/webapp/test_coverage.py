@@ -5,7 +5,7 @@ from pypdfium2 import PdfDocument
 
 from tests.webapp.calls import API, download, get, listed
 from tests.webapp.crowd import store_crowd
-from webapp.analysis import chunks, coverage
+from webapp.analysis import chunks, scheduling
 from webapp.core.jobs.models import Job
 from webapp.footage.recordings.models import Analysis, Chunk
 
@@ -43,7 +43,7 @@ def test_stored_readings_alone_give_the_coverage(api, recording, run_jobs, every
         chunk.save()
     Analysis.objects.update(coverage=None)
     for _ in range(2):
-        coverage.schedule_missing()
+        scheduling.measure_missing_coverage()
     assert Job.objects.filter(subject__endswith="coverage").count() == 1
     run_jobs()
     measured = get(api, f"recordings/{recording.pk}/")["coverage"]
@@ -70,5 +70,7 @@ def test_new_settings_and_a_move_leave_the_flags_of_an_earlier_method(api, recor
     assert (results(), get(api, path)["coverage"]["group"]) == (before, 1)
     assert len(listed(api, "recordings/", earlier_method=True)) == 1
 
-    again = api.post(f"{API}/{path}retry/").json()
+    api.post(f"{API}/{path}retry/")
+    run_jobs()
+    again = get(api, path)
     assert (again["method_version"], again["earlier_method"]) == (2, False)

@@ -14,6 +14,7 @@ from tests.footage import picture, three_people
 from tests.webapp.calls import API, download, get, listed, upload, upload_resumably
 from tests.webapp.crowd import store_crowd
 from tests.webapp.lab_calls import made, post, store_examples
+from tests.webapp.workers import send_all
 from webapp.analysis.models import Flag
 from webapp.core.storage import names_in
 from webapp.footage import retention
@@ -21,6 +22,7 @@ from webapp.footage.privacy import models
 from webapp.footage.recordings import orphans
 from webapp.footage.recordings.models import Recording
 from webapp.footage.sources.models import Source
+from webapp.footage.tasks import schedule_retention
 from webapp.notifications.models import Rule, Target
 
 
@@ -33,7 +35,7 @@ def committing(django_capture_on_commit_callbacks):
 def an_hour_passes(run_jobs, committing):
     def wait():
         orphans.remove()
-        retention.schedule()
+        schedule_retention()
         with committing():
             run_jobs()
 
@@ -46,6 +48,13 @@ def aged(days, *recordings):
 
 def set_period(api, source, days):
     assert api.patch(f"{API}/sources/{source.pk}/privacy/", {"retention_days": days}).status_code == 200
+
+
+def test_what_a_new_period_deletes_goes_at_once(api, recording, run_jobs):
+    aged(10, recording)
+    set_period(api, recording.source, 7)
+    run_jobs()
+    assert not Recording.objects.exists()
 
 
 def test_a_source_states_its_purpose_and_keeps_everything_by_default(api, recording, an_hour_passes):
@@ -117,7 +126,7 @@ def census():
 
 
 def test_deleting_says_first_what_goes_and_leaves_no_row_or_file(api, run_jobs, committing):
-    Rule.objects.create(target=Target.objects.create(name="Desk", kind="webhook"))  # no dispatcher runs here
+    Rule.objects.create(target=Target.objects.create(name="Desk", kind="webhook"))  # no worker runs here
     before = census()
     with committing():
         recording = store_crowd()
@@ -137,6 +146,7 @@ def test_deleting_says_first_what_goes_and_leaves_no_row_or_file(api, run_jobs, 
     }
     with committing():
         api.delete(f"{API}/recordings/{recording.pk}/")
+    send_all()  # the jobs of its messages find nothing, and end
     # What stays is the retired model's card, and the emptied task that says why the comparison is void.
     assert census() == before | {"lab.ModelVersion": 1, "lab.Task": 1}
     assert listed(api, "lab/models/")[0]["retired_at"] and listed(api, "lab/tasks/")[0]["status"] != "done"

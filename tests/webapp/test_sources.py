@@ -2,8 +2,9 @@ import pytest
 
 from tests.webapp.calls import API, get, listed
 from tests.webapp.crowd import analyse_as_scripted, claim_analysis
-from webapp.analysis import event_detection
+from webapp.analysis import overview
 from webapp.core.storage import local_path
+from webapp.footage.sources.models import Source
 
 LEFT_THIRD = [[0, 0], [0.31, 0], [0.31, 1], [0, 1]]
 
@@ -21,6 +22,18 @@ def test_a_source_with_recordings_cannot_be_deleted(api, recording):
     assert "still has recordings" in api.delete(f"{API}/sources/{recording.source_id}/").json()["error"]
 
 
+def test_no_source_takes_anothers_name_and_twins_from_before_can_still_be_changed(api):
+    _, twin = (Source.objects.create(name="Північні ворота") for _ in range(2))
+    for refusal in (
+        api.post(f"{API}/sources/", {"name": "північні  ВОРОТА"}),
+        api.patch(f"{API}/sources/{twin.pk}/", {"name": "uploads"}),
+    ):
+        assert refusal.json()["fields"] == {"name": ["Another source has this name already."]}
+    for name in (twin.name, "Yard", "YARD"):
+        assert api.patch(f"{API}/sources/{twin.pk}/", {"name": name, "group_size": 4}).json()["name"] == name
+    assert Source.objects.count() == 3
+
+
 def test_a_zone_changes_flags_and_timeline_without_the_video(api, recording, run_jobs):
     local_path(recording.originals.get().stored_as).unlink()
     path = f"sources/{recording.source_id}/"
@@ -34,11 +47,11 @@ def test_a_zone_changes_flags_and_timeline_without_the_video(api, recording, run
 
 
 def test_settings_that_change_during_an_analysis_apply_when_it_ends(api, recording, run_jobs, monkeypatch):
-    def change_settings_then_store(claim, recording, store=event_detection.store_overview):
+    def change_settings_then_store(claim, recording, store=overview.store):
         api.patch(f"{API}/sources/{recording.source_id}/", {"group_size": 4})
         store(claim, recording)
 
-    monkeypatch.setattr(event_detection, "store_overview", change_settings_then_store)
+    monkeypatch.setattr(overview, "store", change_settings_then_store)
     api.post(f"{API}/recordings/{recording.pk}/retry/")
     recording.refresh_from_db()
     analyse_as_scripted(claim_analysis(recording), recording)

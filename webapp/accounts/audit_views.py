@@ -3,21 +3,21 @@
 from collections.abc import Iterator
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http.response import HttpResponseBase
 from django_filters import rest_framework as filters
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics
 from rest_framework.request import Request
 
+from emotions import spreadsheets
 from webapp.accounts.access import ADMIN_ONLY
 from webapp.accounts.auditing import AuditedView, exporting
 from webapp.accounts.models import Action, Entry
 from webapp.accounts.serializers import EntrySerializer
-from webapp.core.api import spreadsheets
 from webapp.core.api.downloads import binary, streamed
 from webapp.core.api.fields import IdFilter
-from webapp.core.api.spreadsheets import CSV
+from webapp.core.api.spreadsheets import CSV, clock
 from webapp.core.search import searchable
 
 ROWS_AT_ONCE = 2000
@@ -33,7 +33,8 @@ class EntryFilter(filters.FilterSet):
 
     def by_words(self, rows: QuerySet, name: str, words: str) -> QuerySet:
         for word in searchable(words).split():
-            rows = rows.filter(searchable_text__contains=word)
+            actions = [action for action in Action.values if word in action]
+            rows = rows.filter(Q(searchable_text__contains=word) | Q(action__in=actions))
         return rows
 
     def by_recording(self, rows: QuerySet, name: str, recording: int) -> QuerySet:
@@ -66,5 +67,5 @@ def table_of(entries: QuerySet[Entry]) -> Iterator[bytes]:
     yield spreadsheets.heading(columns)
     left: Any = entries
     while rows := list(left.values_list(*columns)[:ROWS_AT_ONCE]):
-        yield spreadsheets.lines((pk, spreadsheets.clock(at), *rest) for pk, at, *rest in rows)
+        yield spreadsheets.lines((pk, clock(at), *rest) for pk, at, *rest in rows)
         left = entries.filter(pk__lt=rows[-1][0])

@@ -1,4 +1,4 @@
-"""Examples from recordings: reviewers' corrections, a stretch of a track, or a sample of all faces."""
+"""Examples from recordings: reviewers' corrections, a span of a track, or a sample of all faces."""
 
 import math
 from collections.abc import Iterator
@@ -7,26 +7,26 @@ from dataclasses import dataclass
 from itertools import groupby
 
 import numpy as np
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q
 
 from emotions.errors import InputError
+from emotions.events.neighbours import overlap
 from emotions.expressions import EXPRESSIONS
 from emotions.faces.mesh import Region
 from emotions.readings import Readings
 from webapp.analysis import chunks
-from webapp.analysis.boxes import overlap
 from webapp.footage.media import open_footage
 from webapp.footage.recordings.models import Recording, Status
 from webapp.lab import examples
-from webapp.lab.models import Example
-from webapp.lab.tasks import Running
+from webapp.lab.models import Example, Placement
+from webapp.lab.progress import Running
 from webapp.review.corrections import SAME_FACE
 from webapp.review.models import Correction
 from webapp.review.results.pictures import ROUNDING, faces_at
 
 MOST_AT_ONCE = 300
 # Faces that are closer in time than this teach nothing new.
-SECONDS_APART_IN_A_STRETCH, SECONDS_APART_IN_A_SAMPLE = 0.4, 2.0
+SECONDS_APART_IN_A_SPAN, SECONDS_APART_IN_A_SAMPLE = 0.4, 2.0
 
 
 @dataclass(frozen=True)
@@ -48,9 +48,9 @@ class Wanted:
         return Region(x + width / 2, y + height / 2, max(width, height), math.radians(self.roll))
 
 
-def run(running: Running, **stretch: object) -> None:
+def run(running: Running, **span: object) -> None:
     if recording := running.task.recording:
-        plan = {recording: sample(running, recording, **stretch)}  # type: ignore[arg-type]
+        plan = {recording: sample(running, recording, **span)}  # type: ignore[arg-type]
     else:
         plan = corrected(running)
     total = sum(map(len, plan.values()))
@@ -63,8 +63,8 @@ def run(running: Running, **stretch: object) -> None:
 def sample(
     running: Running, recording: Recording, track: int | None, start: float, end: float | None, label: str | None
 ) -> list[Wanted]:
-    """Readable faces, spread evenly over the stretch."""
-    apart = SECONDS_APART_IN_A_SAMPLE if track is None else SECONDS_APART_IN_A_STRETCH
+    """Readable faces, spread evenly over the span."""
+    apart = SECONDS_APART_IN_A_SAMPLE if track is None else SECONDS_APART_IN_A_SPAN
     end = chunks.FOREVER if end is None else end + ROUNDING
     wanted, due = [], dict[int, float]()
     stored = chunks.overlapping(recording.current, start - ROUNDING, end)
@@ -75,7 +75,7 @@ def sample(
                 due[readings.track[row]] = readings.t[row] + apart - ROUNDING
                 wanted.append(Wanted.of(readings, row, label))
     if not wanted:
-        raise InputError("This stretch has no readable face; choose another track or time.")
+        raise InputError("This span has no readable face; choose another track or time.")
     return [wanted[row] for row in np.sort(np.random.default_rng(0).permutation(len(wanted))[:MOST_AT_ONCE])]
 
 
@@ -104,9 +104,13 @@ def reading_at(recording: Recording, t: float, box: list[float]) -> Readings | N
 
 
 def groups_of_tracks(recording: Recording) -> dict[int, str]:
-    """The groups that the present tracks already have, from examples of an earlier analysis."""
-    earlier = Example.objects.filter(recording=recording).exclude(group__startswith=f"{recording.analysis_id}:")
-    places = earlier.order_by("-pk").values_list("t", "box", "group")
+    """The groups that the present tracks already have, from examples of an earlier analysis, deleted ones too."""
+    earlier = Q(recording=recording) & ~Q(group__startswith=f"{recording.analysis_id}:")
+    places = [
+        place
+        for rows in (Example.objects, Placement.objects)
+        for place in rows.filter(earlier).order_by("-pk").values_list("t", "box", "group")
+    ]
     return {int(found.track[0]): group for t, box, group in places if (found := reading_at(recording, t or 0, box))}
 
 

@@ -14,14 +14,15 @@ from webapp.footage import announce
 from webapp.footage.privacy.models import erase
 from webapp.footage.recordings.models import Recording
 from webapp.footage.sources.models import Source
-from webapp.lab import tasks
-from webapp.lab.models import Example, Task, Work
+from webapp.lab import progress
+from webapp.lab.models import Example, Placement, Task, Work
 
 
 @dataclass(frozen=True)
 class Loss:
     examples: int
     models: list[str]  # the saved models that would be retired
+    sources: list[int]  # those that use one of them, and would go back to the default
 
 
 def loss_of_deleting(recordings: QuerySet[Recording] | list[Recording]) -> Loss:
@@ -34,7 +35,9 @@ def preview_deletion(recordings: QuerySet[Recording], **_: Any) -> dict[str, Any
 
 
 def loss_of(examples: QuerySet[Example]) -> Loss:
-    return Loss(examples.count(), [str(version) for version in holders_of(examples) if version.version])
+    saved = [version for version in holders_of(examples) if version.version]
+    users = assignments.in_force().filter(model__in=saved).values_list("source", flat=True)
+    return Loss(examples.count(), list(map(str, saved)), sorted(users))
 
 
 def holders_of(examples: QuerySet[Example]) -> QuerySet[ModelVersion]:
@@ -48,7 +51,15 @@ def delete_examples(examples: QuerySet[Example]) -> None:
     void_tasks_on(examples, "Some of its examples were deleted; run it again.")
     for version in holders_of(examples):
         retire(version)
+    placed = examples.filter(held_out__isnull=False).values("digest", "group", "held_out", "recording_id", "t", "box")
+    Placement.objects.bulk_create((Placement(**facts) for facts in placed), ignore_conflicts=True)
     examples.only("pk").delete()
+    forget_needless_placements()
+
+
+def forget_needless_placements() -> None:
+    if not ModelVersion.objects.in_service().exists():
+        Placement.objects.all().delete()
 
 
 def void_tasks_on(examples: QuerySet[Example], sentence: str) -> None:
@@ -56,7 +67,7 @@ def void_tasks_on(examples: QuerySet[Example], sentence: str) -> None:
     if used.exists():
         studies = Task.objects.filter(work__in=(Work.MAP, Work.COMPARISON))
         for task in studies.filter(Q(source=None) | Q(source__in=used.values("source"))).only("source"):
-            tasks.stop(task, sentence)
+            progress.stop(task, sentence)
 
 
 @transaction.atomic
@@ -71,12 +82,14 @@ def retire(version: ModelVersion) -> None:
     erase(version.folder)
     if not version.version:
         version.delete()
+    forget_needless_placements()
 
 
 def recording_is_deleted(instance: Recording, **_: Any) -> None:
     for task in Task.objects.filter(recording=instance).only("source"):
-        tasks.stop(task, "Its recording was deleted.")
+        progress.stop(task, "Its recording was deleted.")
     delete_examples(Example.objects.filter(recording=instance))
+    Placement.objects.filter(recording=instance).update(recording=None, t=None, box=None)
 
 
 def recording_is_saved(instance: Recording, created: bool, update_fields: frozenset[str] | None, **_: Any) -> None:
@@ -93,6 +106,6 @@ def source_is_deleted(instance: Source, **_: Any) -> None:
     if Example.objects.filter(source=instance).exists():
         raise conflict("This source still has examples; delete them in the lab first.")
     for task in Task.objects.filter(source=instance).only("source"):
-        tasks.stop(task, "Its source was deleted.")
+        progress.stop(task, "Its source was deleted.")
     for draft in ModelVersion.objects.filter(source=instance, version=None):
         retire(draft)

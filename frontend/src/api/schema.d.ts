@@ -147,7 +147,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description A flag, with its evidence and its verdict. */
+        /** @description A flag, with its evidence and its verdict. One that is no longer raised has `current` false. */
         get: operations["flags_retrieve"];
         put?: never;
         post?: never;
@@ -208,6 +208,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/flags/{id}/comments/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Add a comment, and get the flag with all of its comments. The verdict stays as it is, with its author. */
+        post: operations["flags_comments_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/flags/{id}/verdict/": {
         parameters: {
             query?: never;
@@ -217,9 +234,9 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Confirm, dismiss or reopen a flag, or write a note. What is left out stays as it was. */
+        /** @description Confirm, dismiss or reopen a flag. A `note` that differs from the latest comment is added as a comment. */
         post: operations["flags_verdict_create"];
-        /** @description Undo the latest verdict, which must be the caller's own. */
+        /** @description Undo the caller's latest verdict or comment, unless somebody else has judged the flag since. */
         delete: operations["flags_verdict_destroy"];
         options?: never;
         head?: never;
@@ -633,7 +650,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Collect up to 300 readable faces from a recording: a stretch of one track, or a sample of all. */
+        /** @description Collect up to 300 readable faces from a recording: a span of one track, or a sample of all. */
         post: operations["lab_stretches_create"];
         delete?: never;
         options?: never;
@@ -789,15 +806,15 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description A recording. Deleting it removes its files, results, verdicts and corrections. */
+        /** @description A recording. Deleting it removes its files, results, verdicts, comments and corrections. */
         get: operations["recordings_retrieve"];
         put?: never;
         post?: never;
-        /** @description A recording. Deleting it removes its files, results, verdicts and corrections. */
+        /** @description A recording. Deleting it removes its files, results, verdicts, comments and corrections. */
         delete: operations["recordings_destroy"];
         options?: never;
         head?: never;
-        /** @description A recording. Deleting it removes its files, results, verdicts and corrections. */
+        /** @description A recording. Deleting it removes its files, results, verdicts, comments and corrections. */
         patch: operations["recordings_partial_update"];
         trace?: never;
     };
@@ -810,7 +827,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Stop the analysis, and keep its results so far. */
+        /** @description Stop the analysis. Earlier results stay, or else those so far. */
         post: operations["recordings_cancel_create"];
         delete?: never;
         options?: never;
@@ -860,7 +877,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description The document that `mien analyze --json` writes, with verdicts and corrections. */
+        /** @description The document that `mien analyze --json` writes, with verdicts, comments and corrections. */
         get: operations["recordings_export.json_retrieve"];
         put?: never;
         post?: never;
@@ -877,7 +894,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description One row for each flag, with its verdict. */
+        /** @description One row for each flag, with its verdicts and comments. */
         get: operations["recordings_flags.csv_retrieve"];
         put?: never;
         post?: never;
@@ -1033,7 +1050,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Start a new analysis. Verdicts, corrections and storyboard edits are kept. */
+        /** @description Start a new analysis, whose results replace the present ones once they are complete. Verdicts, corrections and storyboard edits are kept. */
         post: operations["recordings_retry_create"];
         delete?: never;
         options?: never;
@@ -1337,6 +1354,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sources/{id}/preview/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description What these settings or zones would do to the source's open alerts. Nothing is changed. */
+        post: operations["sources_preview_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sources/{id}/privacy/": {
         parameters: {
             query?: never;
@@ -1351,7 +1385,7 @@ export interface paths {
         delete?: never;
         options?: never;
         head?: never;
-        /** @description Recordings that are older than a new period are deleted within the hour. */
+        /** @description Recordings that are older than a new period are deleted now. */
         patch: operations["sources_privacy_partial_update"];
         trace?: never;
     };
@@ -1516,7 +1550,7 @@ export interface components {
             error: string | null;
         };
         /** @enum {string} */
-        AuditAction: "viewed" | "exported" | "judged" | "added" | "changed" | "deleted" | "ran" | "began" | "signed_in" | "signed_out" | "wrong_password";
+        AuditAction: "viewed" | "exported" | "judged" | "added" | "changed" | "deleted" | "ran" | "began" | "signed_in" | "signed_out" | "wrong_password" | "refused";
         /** @enum {string} */
         BulkActionActionEnum: "cancel" | "retry" | "delete" | "move";
         BulkActionRequest: {
@@ -1528,6 +1562,8 @@ export interface components {
         BulkResult: {
             /** @description Those that the action applied to. */
             changed: number[];
+            /** @description Those that a hold kept from deletion. */
+            held: number[];
         };
         Caller: {
             name: string;
@@ -1625,6 +1661,16 @@ export interface components {
             f1: components["schemas"]["Estimate"];
             /** Format: double */
             auc: number | null;
+        };
+        Comment: {
+            readonly id: number;
+            text: string;
+            readonly by: string;
+            /** Format: date-time */
+            readonly at: string;
+        };
+        CommentRequest: {
+            text: string;
         };
         Compared: {
             name: string;
@@ -1773,7 +1819,7 @@ export interface components {
         DeliveryStatus: "waiting" | "delivered" | "failed" | "held";
         Difference: {
             sentence: string;
-            /** @description It is worse, or there is nothing to measure it on. */
+            /** @description It is worse, or the two cannot be compared. */
             needs_confirming: boolean;
             present: components["schemas"]["Measured"];
             proposed: components["schemas"]["Measured"];
@@ -1879,6 +1925,12 @@ export interface components {
             /** @description Saving under a name again makes its next version. */
             name: string;
         };
+        Effect: {
+            /** @description Open alerts that would no longer be raised. */
+            removed: number;
+            /** @description Open alerts that there was no time to try. */
+            unchecked: number;
+        };
         Entry: {
             readonly id: number;
             /** Format: date-time */
@@ -1968,6 +2020,8 @@ export interface components {
             examples: number;
             /** @description The saved models that hold any of them, and so are retired. */
             models: string[];
+            /** @description The sources that use one of those, and so go back to the default model. */
+            sources: number[];
         };
         FileUploadRequest: {
             /** @description By default, the file's name. */
@@ -2017,6 +2071,8 @@ export interface components {
              */
             strength: number;
             sentence: string;
+            /** @description New settings or a new analysis found it in old footage. */
+            found_later: boolean;
             tracks: number[];
             /** @description x, y, width and height, in pixels of the upright picture. */
             box: number[];
@@ -2024,7 +2080,14 @@ export interface components {
             /** @description The evidence in plain words. */
             readonly explanation: string;
             status: components["schemas"]["FlagStatus"];
-            verdict: components["schemas"]["Verdict"] | null;
+            /** @description The one in force. With only comments, it is `open`. */
+            readonly verdict: components["schemas"]["Verdict"] | null;
+            /** @description It rises with each verdict and each undo. */
+            readonly version: number;
+            /** @description Every verdict, the oldest first. */
+            readonly history: components["schemas"]["PastVerdict"][];
+            /** @description The oldest first. */
+            comments: components["schemas"]["Comment"][];
         };
         /** @enum {string} */
         FlagKind: "group_shift" | "high_intensity" | "sudden_shift" | "rapid_change" | "inconsistency";
@@ -2082,6 +2145,13 @@ export interface components {
             /** Format: date-time */
             scanned_at?: string | null;
         };
+        /** @description The connection holds. It comes every few seconds, if `heartbeat` is in the query. */
+        HeartbeatMessage: {
+            /** @enum {string} */
+            type: "heartbeat";
+            /** @description Pass the last one seen as `after`, to resume. */
+            seq: number;
+        };
         Hold: {
             reason: string;
             readonly by: string;
@@ -2136,6 +2206,8 @@ export interface components {
             sources: number[];
             /** Format: date-time */
             expires_at: string | null;
+            /** @description Who saw its secret; empty for `mien key`. */
+            readonly made_by: string;
             /** Format: date-time */
             readonly created_at: string;
             /**
@@ -2386,6 +2458,8 @@ export interface components {
             sources: number[];
             /** Format: date-time */
             expires_at: string | null;
+            /** @description Who saw its secret; empty for `mien key`. */
+            readonly made_by: string;
             /** Format: date-time */
             readonly created_at: string;
             /**
@@ -2506,6 +2580,17 @@ export interface components {
             /** Format: uri */
             next: string | null;
         };
+        PastVerdict: {
+            status: components["schemas"]["FlagStatus"];
+            by: string;
+            /** Format: date-time */
+            at: string;
+            /**
+             * Format: date-time
+             * @description When its author took it back.
+             */
+            undone_at: string | null;
+        };
         PatchedCaptionRequest: {
             caption?: string;
         };
@@ -2598,6 +2683,8 @@ export interface components {
             sources: number[];
             /** @description False suspends the account. */
             active: boolean;
+            /** @description The sign-in provider has its password and its role. */
+            readonly company_account: boolean;
             /** Format: date-time */
             readonly created_at: string;
             /** Format: date-time */
@@ -2740,6 +2827,8 @@ export interface components {
              */
             strength: number;
             sentence: string;
+            /** @description New settings or a new analysis found it in old footage. */
+            found_later: boolean;
             tracks: number[];
             /** @description x, y, width and height, in pixels of the upright picture. */
             box: number[];
@@ -2747,7 +2836,14 @@ export interface components {
             /** @description The evidence in plain words. */
             readonly explanation: string;
             status: components["schemas"]["FlagStatus"];
-            verdict: components["schemas"]["Verdict"] | null;
+            /** @description The one in force. With only comments, it is `open`. */
+            readonly verdict: components["schemas"]["Verdict"] | null;
+            /** @description It rises with each verdict and each undo. */
+            readonly version: number;
+            /** @description Every verdict, the oldest first. */
+            readonly history: components["schemas"]["PastVerdict"][];
+            /** @description The oldest first. */
+            comments: components["schemas"]["Comment"][];
             /** Format: uri */
             link: string;
             /** @description A JPEG file in base64, if a rule asks for one. */
@@ -2865,6 +2961,8 @@ export interface components {
              * @description 0 to 1.
              */
             readonly progress: number;
+            /** @description Its results are those of a finished analysis. They stay in use while it is analysed again. */
+            readonly complete: boolean;
             /** @description Why the analysis failed. */
             readonly error: string | null;
             readonly size: number;
@@ -2881,6 +2979,8 @@ export interface components {
             readonly playback: components["schemas"]["Playback"];
             /** @description Why `playback` is `failed`. */
             readonly playback_error: string;
+            /** @description Why some or all of a camera's video was not kept. */
+            readonly video_loss: string;
             /** @description The time of each photo in a sequence. */
             readonly photo_times: number[];
             /** @description The unreadable files of a sequence. */
@@ -2896,6 +2996,8 @@ export interface components {
             readonly coverage: components["schemas"]["Coverage"] | null;
             readonly alerts: number;
             readonly open_alerts: number;
+            /** @description A hold keeps it from being deleted. */
+            readonly on_hold: boolean;
             readonly strip: components["schemas"]["Strip"];
             /** @description An earlier recording of this source with the same content. */
             readonly duplicate_of: number | null;
@@ -3030,11 +3132,22 @@ export interface components {
         };
         Session: {
             user: components["schemas"]["Caller"] | null;
+            /**
+             * @description Whether the caller has rights to all sources.
+             * @default false
+             */
+            every_source: boolean;
             /** @description True until the first administrator exists. */
             needs_setup: boolean;
             /** @description The zone of the cameras' clocks. */
             time_zone: string;
             max_upload_bytes: number;
+            /** @description Whether the caller came by company sign-in. */
+            company_account: boolean;
+            /** @description Its name, if company sign-in is set up. */
+            sign_in_provider: string | null;
+            /** @description Why a company sign-in failed; told once. */
+            sign_in_problem: string | null;
         };
         SetupRequest: {
             username: string;
@@ -3063,7 +3176,7 @@ export interface components {
             username: string;
             password: string;
         };
-        SocketMessage: components["schemas"]["ReadyMessage"] | components["schemas"]["ResetMessage"] | components["schemas"]["RecordingMessage"] | components["schemas"]["RecordingDeletedMessage"] | components["schemas"]["ReadingsMessage"] | components["schemas"]["FlagMessage"] | components["schemas"]["FlagsMessage"] | components["schemas"]["StoryboardMessage"] | components["schemas"]["CorrectionsMessage"] | components["schemas"]["CameraSilentMessage"] | components["schemas"]["SourceMessage"] | components["schemas"]["LabMessage"];
+        SocketMessage: components["schemas"]["ReadyMessage"] | components["schemas"]["HeartbeatMessage"] | components["schemas"]["ResetMessage"] | components["schemas"]["RecordingMessage"] | components["schemas"]["RecordingDeletedMessage"] | components["schemas"]["ReadingsMessage"] | components["schemas"]["FlagMessage"] | components["schemas"]["FlagsMessage"] | components["schemas"]["StoryboardMessage"] | components["schemas"]["CorrectionsMessage"] | components["schemas"]["CameraSilentMessage"] | components["schemas"]["SourceMessage"] | components["schemas"]["LabMessage"];
         Source: {
             readonly id: number;
             name: string;
@@ -3145,6 +3258,24 @@ export interface components {
         };
         /** @enum {string} */
         SpaceEnum: "shapes" | "scores";
+        SpanRequest: {
+            /** Format: int64 */
+            recording: number;
+            /** @description Null for all tracks. */
+            track?: number | null;
+            /**
+             * Format: double
+             * @description Seconds from the first frame.
+             * @default 0
+             */
+            start?: number;
+            /**
+             * Format: double
+             * @description Seconds from the first frame.
+             */
+            end?: number | null;
+            label?: (components["schemas"]["LabelEnum"] | components["schemas"]["NullEnum"]) | null;
+        };
         Split: {
             /** @description From 0, in the order of drawing. */
             line: number;
@@ -3176,24 +3307,6 @@ export interface components {
             /** @description Pass the last one seen as `after`, to resume. */
             seq: number;
             scenes: components["schemas"]["Scene"][];
-        };
-        StretchRequest: {
-            /** Format: int64 */
-            recording: number;
-            /** @description Null for all tracks. */
-            track?: number | null;
-            /**
-             * Format: double
-             * @description Seconds from the first frame.
-             * @default 0
-             */
-            start?: number;
-            /**
-             * Format: double
-             * @description Seconds from the first frame.
-             */
-            end?: number | null;
-            label?: (components["schemas"]["LabelEnum"] | components["schemas"]["NullEnum"]) | null;
         };
         Strip: {
             /** @description For equal parts of the recording, the share of readable faces that looked negative; null for none. */
@@ -3388,6 +3501,7 @@ export interface components {
         };
         Verdict: {
             status: components["schemas"]["FlagStatus"];
+            /** @description The latest comment. */
             note: string;
             readonly by: string;
             /** Format: date-time */
@@ -3395,7 +3509,10 @@ export interface components {
         };
         VerdictRequest: {
             status?: components["schemas"]["FlagStatus"];
+            /** @description The latest comment. */
             note?: string;
+            /** @description The flag's `version` as you saw it. If it has changed since, a `status` is refused with 409. */
+            version?: number;
         };
         Vocabulary: {
             expressions: string[];
@@ -3480,7 +3597,7 @@ export interface operations {
     audit_list: {
         parameters: {
             query?: {
-                action?: "added" | "began" | "changed" | "deleted" | "exported" | "judged" | "ran" | "signed_in" | "signed_out" | "viewed" | "wrong_password";
+                action?: "added" | "began" | "changed" | "deleted" | "exported" | "judged" | "ran" | "refused" | "signed_in" | "signed_out" | "viewed" | "wrong_password";
                 /** @description On this day or later. */
                 after?: string;
                 /** @description On this day or earlier. */
@@ -3530,7 +3647,7 @@ export interface operations {
     "audit.csv_retrieve": {
         parameters: {
             query?: {
-                action?: "added" | "began" | "changed" | "deleted" | "exported" | "judged" | "ran" | "signed_in" | "signed_out" | "viewed" | "wrong_password";
+                action?: "added" | "began" | "changed" | "deleted" | "exported" | "judged" | "ran" | "refused" | "signed_in" | "signed_out" | "viewed" | "wrong_password";
                 /** @description On this day or later. */
                 after?: string;
                 /** @description On this day or earlier. */
@@ -3942,6 +4059,51 @@ export interface operations {
                 };
                 content: {
                     "video/mp4": string;
+                };
+            };
+            /** @description The request was refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The disk is full (507), or Mien ran into a fault. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    flags_comments_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CommentRequest"];
+                "application/x-www-form-urlencoded": components["schemas"]["CommentRequest"];
+                "multipart/form-data": components["schemas"]["CommentRequest"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Flag"];
                 };
             };
             /** @description The request was refused. */
@@ -5308,9 +5470,9 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["StretchRequest"];
-                "application/x-www-form-urlencoded": components["schemas"]["StretchRequest"];
-                "multipart/form-data": components["schemas"]["StretchRequest"];
+                "application/json": components["schemas"]["SpanRequest"];
+                "application/x-www-form-urlencoded": components["schemas"]["SpanRequest"];
+                "multipart/form-data": components["schemas"]["SpanRequest"];
             };
         };
         responses: {
@@ -5807,6 +5969,8 @@ export interface operations {
                 kind?: "group_shift" | "high_intensity" | "inconsistency" | "rapid_change" | "sudden_shift" | null;
                 /** @description Number of results to return per page. */
                 limit?: number;
+                /** @description A hold keeps it from being deleted. */
+                on_hold?: boolean;
                 /** @description Words that the name must all contain. */
                 search?: string;
                 sha256?: string;
@@ -7648,6 +7812,51 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Deletion"];
+                };
+            };
+            /** @description The request was refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The disk is full (507), or Mien ran into a fault. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    sources_preview_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PatchedSourceRequest"];
+                "application/x-www-form-urlencoded": components["schemas"]["PatchedSourceRequest"];
+                "multipart/form-data": components["schemas"]["PatchedSourceRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Effect"];
                 };
             };
             /** @description The request was refused. */

@@ -17,9 +17,9 @@ import { Empty, Loaded } from "@/ui/states";
 import { useReview } from "./review";
 
 function NoFlags({ alerts }: { alerts: boolean }) {
-  const { status, coverage } = useReview().recording;
+  const { complete, coverage } = useReview().recording;
   const what = alerts ? "alerts" : "notes";
-  if (status !== "done") {
+  if (!complete) {
     return (
       <Empty icon={Hourglass} title={`No ${what} so far`}>
         Only a part of this recording has been analysed.
@@ -72,8 +72,7 @@ export function FlagList({ alerts, hidden }: { alerts: boolean; hidden: boolean 
   const place = flags.findIndex(({ id }) => id === selectedId);
 
   const show = (flag?: Flag) => flag && showFlag(flag.id, flag.raised_at);
-  const judge = useJudge();
-  const give = (status: FlagStatus) => place >= 0 && judge({ id: flags[place].id, status });
+  const give = useJudge(flags[place]);
   const { undo } = useUndo((flag) => flag.recording === recording.id && show(flag));
 
   useShortcuts("Flags", [

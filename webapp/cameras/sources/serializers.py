@@ -16,6 +16,7 @@ from webapp.cameras.serializers import (
 )
 from webapp.core.api.fields import Number
 from webapp.footage.sources.models import Source
+from webapp.footage.sources.naming import require_free
 
 
 class SourceSerializer(serializers.ModelSerializer):
@@ -77,9 +78,16 @@ class SourceSerializer(serializers.ModelSerializer):
 
     def save(self, **more: Any) -> Source:
         url, path = (self.validated_data.pop(name, None) for name in ("stream_url", "watched_folder"))
+        if "name" in self.validated_data:
+            require_free(self.validated_data["name"], self.instance)
         source = super().save(**more)
         if url is not None:
             cameras.set_address(source, with_stored_password(url, getattr(source, "camera", None)))
         if path is not None:
             folders.set_path(source, path)
         return source
+
+
+class EffectSerializer(serializers.Serializer):
+    removed = serializers.IntegerField(help_text="Open alerts that would no longer be raised.")
+    unchecked = serializers.IntegerField(help_text="Open alerts that there was no time to try.")

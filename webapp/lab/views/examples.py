@@ -29,7 +29,7 @@ from webapp.lab.serializers import examples as forms
 from webapp.lab.serializers.figures import ScopeSerializer
 from webapp.lab.views.base import STARTED, LabView, analysed_recording, scope_of, start
 from webapp.review.results.serializers import AnonymousQuery
-from webapp.review.results.views import JPEG, KEEP, picture_reply
+from webapp.review.results.views import JPEG, NO_STORE, picture_reply
 
 
 def selected(request: Request, source: int | None = None, show: str = "all") -> QuerySet[Example]:
@@ -74,7 +74,7 @@ class ExamplePicture(LabView):
         """The aligned crop that models read, enlarged."""
         example = find(request, Example.objects.all(), pk)
         audit.record(Action.VIEWED, example.recording or example.source)  # a grid of them is one viewing
-        return picture_reply(picture_of(example, **query(request, AnonymousQuery)), KEEP)
+        return picture_reply(picture_of(example, **query(request, AnonymousQuery)), NO_STORE)
 
 
 class Labelling(LabView):
@@ -121,13 +121,13 @@ class Imports(LabView):
         return start(request, Work.IMPORT, stored, source_id=source)
 
 
-class Stretches(LabView):
-    audited = {"POST": Act(Action.RAN, "lab stretches")}
+class Spans(LabView):
+    audited = {"POST": Act(Action.RAN, "lab spans")}
 
-    @extend_schema(request=forms.StretchSerializer, responses=STARTED)
+    @extend_schema(request=forms.SpanSerializer, responses=STARTED)
     def post(self, request: Request) -> Response:
-        """Collect up to 300 readable faces from a recording: a stretch of one track, or a sample of all."""
-        form: dict[str, Any] = body(request, forms.StretchSerializer)
+        """Collect up to 300 readable faces from a recording: a span of one track, or a sample of all."""
+        form: dict[str, Any] = body(request, forms.SpanSerializer)
         recording = analysed_recording(request, form.pop("recording"))
         return start(request, Work.COLLECTION, form, source_id=recording.source_id, recording=recording)
 

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import chain
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
@@ -14,37 +14,57 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
 from webapp import __version__
+from webapp.accounts import audit
+from webapp.accounts.models import Action, Entry
+from webapp.core import counters
 from webapp.core.storage import BLOCK_BYTES, blocks_of, bucket, names_in
+from webapp.footage.kept_video import KeptVideo
 from webapp.footage.recordings import orphans
 from webapp.footage.recordings.models import Recording
 from webapp.footage.uploads import pieces, receiving
 from webapp.footage.uploads.models import Upload
 from webapp.ops.backup import tables
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST, TABLES, FILES = "mien-backup.json", "tables/", "files/"
 
 
-def write(file: IO[bytes]) -> dict[str, Any]:
+@contextmanager
+def entered_in_audit_log(name: str) -> Iterator[int]:
+    """No footage leaves unrecorded, so the entry comes first, as one that began."""
+    entry = audit.entry_of(Action.BEGAN, audit.Subject("backup", name=name), "", audit.COMMAND_LINE, "")
+    entry.save()
+    try:
+        yield entry.pk
+    except BaseException:
+        entry.delete()
+        raise
+    finish_entry(entry.pk)
+
+
+def finish_entry(pk: int) -> None:
+    Entry.objects.filter(pk=pk).update(action=Action.EXPORTED)
+
+
+def write(file: IO[bytes], audit_entry: int) -> dict[str, Any]:
     """The tables are those of one moment. Stored files never change, so they can follow at leisure."""
     with ZipFile(file, "w") as archive:
         with tables.snapshot():
             migrations = sorted(MigrationRecorder(connection).applied_migrations())
             made_at, recordings, uploads = timezone.now(), folders_of_recordings(), list(receiving.unfinished())
+            add_files(archive, segments := segments_of_unfinished_video())  # they go as soon as it is finished
             for table, model in tables.tables_in(apps).items():
                 add(archive, f"{TABLES}{table}.jsonl", tables.lines_of(model), ZIP_DEFLATED)
         cut_off = [str(upload.pk) for upload in uploads if not add_upload(archive, upload)]
-        for name in names_in():
-            folder = "/".join(name.split("/")[:2])
-            if folder in recordings or not name.startswith(("recordings/", "uploads/", orphans.MARKS)):
-                with suppress(FileNotFoundError):
-                    add(archive, FILES + name, blocks_of(name))
+        add_files(archive, (name for name in names_in() if name not in segments and belongs(name, recordings)))
         remaining = folders_of_recordings()
         manifest = {
             "format": FORMAT,
             "version": __version__,
             "made_at": made_at.isoformat(),
             "migrations": migrations,
+            "counters": counters.read(),
+            "audit_entry": audit_entry,
             "secret_key": settings.SECRET_KEY,
             "recordings": len(recordings.keys() & remaining.keys()),
             # Their rows are in the tables, but their files may have gone before they were copied.
@@ -53,6 +73,23 @@ def write(file: IO[bytes]) -> dict[str, Any]:
         }
         add(archive, MANIFEST, [json.dumps(manifest, indent=1).encode()])
     return manifest
+
+
+def segments_of_unfinished_video() -> set[str]:
+    unfinished = Recording.objects.filter(kept_live=True, originals=None)
+    return {name for recording in unfinished for name in names_in(KeptVideo(recording).folder)}
+
+
+def belongs(name: str, recordings: dict[str, int]) -> bool:
+    return "/".join(name.split("/")[:2]) in recordings or not name.startswith(
+        ("recordings/", "uploads/", orphans.MARKS)
+    )
+
+
+def add_files(archive: ZipFile, names: Iterable[str]) -> None:
+    for name in names:
+        with suppress(FileNotFoundError):
+            add(archive, FILES + name, blocks_of(name))
 
 
 def folders_of_recordings() -> dict[str, int]:

@@ -9,6 +9,7 @@ import sys
 import tempfile
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -16,10 +17,10 @@ from typing import Any
 from django.conf import settings
 from django.db import Error, connection
 
-from webapp.core.jobs import queueing
+from webapp.core import write_ahead_log
+from webapp.core.jobs import claims, queueing
 from webapp.core.jobs.celery import create_queues
 from webapp.core.jobs.models import Lane
-from webapp.core.jobs.running import worker_name
 from webapp.core.machines.models import Machine
 from webapp.core.outages import is_outage
 from webapp.ops.server import child, heartbeat, housekeeping
@@ -29,6 +30,8 @@ SWEEP_SECONDS = 5
 COPIES_SECONDS = 60
 TIDY_SECONDS = 3600
 RESTART_PAUSE_SECONDS = 2
+FROZEN_AFTER_SECONDS = 15
+DYING_FROM, DYING_SECONDS = 3, 300  # so many deaths in so long
 
 log = logging.getLogger(__name__)
 forking = multiprocessing.get_context("forkserver")
@@ -37,20 +40,22 @@ forking = multiprocessing.get_context("forkserver")
 class Child:
     def __init__(self, role: str, listener: socket.socket | None = None) -> None:
         self.role, self.listener, self.restarts = role, listener, 0
+        self.deaths: deque[float] = deque(maxlen=DYING_FROM)
         self.title = "web server" if listener else f"{role} worker"
         self.start()
 
     def start(self) -> None:
-        self.started_at = time.monotonic()
+        self.started_at = self.heard_at = time.monotonic()
         self.pipe, its_end = forking.Pipe()
         with its_end:
             self.process = forking.Process(target=child.main, args=(self.role, its_end, self.listener))
             self.process.start()
-        self.name = worker_name(self.process.pid or 0)
+        self.name = claims.worker_name(self.process.pid or 0)
 
     def wait_until_ready(self) -> None:
         try:
             self.pipe.recv_bytes()
+            self.heard_at = time.monotonic()
         except EOFError:
             raise ChildProcessError(f"The {self.title} could not start; the lines above say why.") from None
 
@@ -60,19 +65,35 @@ class Child:
         self.process.join()
         self.pipe.close()
 
+    def silence(self) -> float:
+        """Seconds since its last heartbeat."""
+        with suppress(EOFError, OSError):
+            while self.pipe.poll():
+                self.pipe.recv_bytes()
+                self.heard_at = time.monotonic()
+        return time.monotonic() - self.heard_at
+
+    @property
+    def is_up(self) -> bool:
+        return self.process.is_alive() and self.silence() < FROZEN_AFTER_SECONDS
+
     def revive(self) -> bool:
+        if self.silence() > claims.HUNG_AFTER_SECONDS + FROZEN_AFTER_SECONDS:
+            self.process.kill()
         if self.process.is_alive() or time.monotonic() - self.started_at < RESTART_PAUSE_SECONDS:
             return False
         log.warning("The %s ended with status %d, and is being started again.", self.title, self.process.exitcode)
         ended = self.name
         self.end()
         self.restarts += 1
+        self.deaths.append(time.monotonic())
         self.start()
-        queueing.release_from(ended, at_fault=True)
+        claims.release_from(ended, at_fault=True)
         return True
 
     def describe(self) -> dict[str, Any]:
-        return {"role": self.role, "name": self.name, "up": self.process.is_alive(), "restarts": self.restarts}
+        dying = len(self.deaths) == DYING_FROM and time.monotonic() - self.deaths[0] < DYING_SECONDS
+        return {"role": self.role, "name": self.name, "up": self.is_up, "restarts": self.restarts, "dying": dying}
 
 
 def start_forking() -> None:
@@ -114,7 +135,7 @@ def run(listener: socket.socket | None, lanes: Sequence[str], on_ready: Callable
         with suppress(Error):  # without the database, the jobs go back when their heartbeat is missed
             connection.close()
             for one in children:
-                queueing.release_from(one.name, at_fault=False)
+                claims.release_from(one.name, at_fault=False)
             machines.leave()
 
 
@@ -130,7 +151,7 @@ def prepare() -> None:
 def look_after(children: list[Child]) -> None:
     queueing.sweep()
     machines.report([one.describe() for one in children])
-    if all(one.process.is_alive() for one in children):
+    if all(one.is_up for one in children):
         heartbeat.path().touch()
 
 
@@ -159,6 +180,7 @@ def repeat(chore: Callable[[], None], seconds: float) -> None:
 def supervise(children: list[Child], stopping: threading.Event) -> None:
     repeat(housekeeping.tidy, TIDY_SECONDS)
     repeat(housekeeping.drop_stale_copies, COPIES_SECONDS)
+    repeat(write_ahead_log.empty, SWEEP_SECONDS)
     due = time.monotonic() + SWEEP_SECONDS
     while not stopping.is_set():
         with surviving("Looking after the workers"):

@@ -6,6 +6,7 @@ start at once and share its memory. Nothing here may start a thread, open a conn
 from importlib import import_module
 
 import django
+from django.conf import settings
 from django.urls import get_resolver
 
 django.setup()
@@ -14,9 +15,8 @@ for module in (
     "celery.apps.worker",
     "celery.worker.consumer",
     "uvicorn",
-    "webapp.analysis.opening",
-    "webapp.analysis.reflagging",
-    "webapp.analysis.segments",
+    *settings.TASK_MODULES,
+    "webapp.cameras.service",
     "webapp.ops.server.child",
 ):
     import_module(module)

@@ -75,7 +75,7 @@ class RecordingList(Recordings, generics.ListAPIView):
 
 
 class RecordingDetail(Recordings, generics.RetrieveUpdateDestroyAPIView):
-    """A recording. Deleting it removes its files, results, verdicts and corrections."""
+    """A recording. Deleting it removes its files, results, verdicts, comments and corrections."""
 
     http_method_names = ["get", "patch", "delete"]
     audited = EDITING
@@ -111,7 +111,7 @@ class CancelView(AuditedView):
 
     @extend_schema(request=None, responses=RecordingSerializer)
     def post(self, request: Request, pk: int) -> Response:
-        """Stop the analysis, and keep its results so far."""
+        """Stop the analysis. Earlier results stay, or else those so far."""
         recording = recording_for(request, pk)
         if not scheduling.cancel(recording):
             raise conflict("This analysis has ended already.")
@@ -123,7 +123,7 @@ class RetryView(AuditedView):
 
     @extend_schema(request=None, responses=RecordingSerializer)
     def post(self, request: Request, pk: int) -> Response:
-        """Start a new analysis. Verdicts, corrections and storyboard edits are kept."""
+        """Analyse it again. Its results stay until the new ones are complete; verdicts and edits are kept."""
         recording = recording_for(request, pk)
         if not scheduling.restart(recording):
             raise conflict("This recording is being analysed already.")
@@ -144,10 +144,12 @@ class BulkView(AuditedView):
             "move": lambda recording: library.move(recording, form["source"]),
         }[form["action"]]
         chosen = visible(request.user, Recording.objects.filter(pk__in=form["ids"]).order_by("pk"))
-        return Response({"changed": [pk for pk, recording in chosen.in_bulk().items() if act(recording)]})
+        changed = [pk for pk, recording in chosen.in_bulk().items() if act(recording)]
+        held = chosen.filter(hold__isnull=False).values_list("pk", flat=True) if form["action"] == "delete" else []
+        return Response({"changed": changed, "held": list(held)})
 
     def entries(self, act: Act, subjects: list[Subject], response: Any) -> Entries:
         sent: Any = self.request.data
-        detail = f"moved to source {sent['source']}" if sent["action"] == "move" else sent["action"]
         for recording in Recording.objects.filter(pk__in=response.data["changed"]).order_by("pk"):
+            detail = f"moved to “{recording.source}”" if sent["action"] == "move" else sent["action"]
             yield act.action, Subject.of(recording), detail
