@@ -9,12 +9,10 @@ from emotions.faces.mounting import corrections_from_faces
 from emotions.media.base import Media, MediaInfo
 from emotions.media.corrections import RATES, Corrections
 from emotions.media.files import open_media
-from emotions.media.names import Naming, in_zone, read_name
+from emotions.media.names import AMBIGUOUS, Naming, in_zone, read_name
 from emotions.media.parts import Part
 from emotions.media.stamps import DateOrder
 from emotions.media.video import Video
-
-_AMBIGUOUS = "The name's day and month cannot be told apart, so its start is unknown until their order is stated."
 
 
 @dataclass(frozen=True)
@@ -45,7 +43,7 @@ def open_corrected(part: Part, name: str, hints: Hints) -> tuple[Media, Correcti
     naming = naming_of(part, name, media.info, hints)
     if (corrections := corrections_for(media, part.track, naming.seconds, hints)) != plain:
         media = open_media(part.path, corrections)
-    remarks = media.info.remarks + (_AMBIGUOUS,) * naming.is_ambiguous
+    remarks = media.info.remarks + (AMBIGUOUS,) * naming.is_ambiguous
     start = start_of(naming, media.info, hints.zone)
     media.info = replace(media.info, camera=naming.camera, started_at=start, remarks=remarks)
     return media, corrections

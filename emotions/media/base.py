@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from itertools import groupby
+from pathlib import Path
 from typing import Literal
 
 import cv2
@@ -16,6 +17,7 @@ import numpy as np
 from emotions.errors import InputError
 
 MAX_HOURS = 72
+MAX_PIXELS = 40_000_000  # of a video frame: 8K
 _MOST_IN_MEMORY = 200 * 10**6  # bytes of one picture
 _EARLY_GLIMPSES = (0.7, 1.4, 2.5, 4, 6, 9, 12, 16, 20, 25, 30)  # seconds
 
@@ -87,6 +89,10 @@ class Media(ABC):
 
     def plays_through(self, on_progress: Callable[[], object] = lambda: None) -> bool:
         """Whether a browser plays the file to its end. Finding out takes as long as decoding all of it."""
+        return False
+
+    def remux(self, target: Path, on_progress: Callable[[], object]) -> bool:
+        """Write its own packets as a silent MP4 with the frames' true times. False if it has none that would do."""
         return False
 
 

@@ -1,14 +1,36 @@
 """Silent H.264 copies, which every browser plays."""
 
 import itertools
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 
 import av
 from av.video.reformatter import VideoReformatter
 
-from emotions.media.base import Frame
+from emotions.errors import InputError
+from emotions.media.base import Frame, Media
+from emotions.media.files import open_media
 from emotions.media.packets import TIME_BASE, live_size
+
+PLAYBACK_RATE = 30
+
+
+def write_playback_copy(media: Media, target: Path, on_progress: Callable[[], object] = lambda: None) -> None:
+    """The footage's own packets if a browser plays them, which is quicker and loses nothing. Else it is encoded."""
+    with suppress(InputError, av.FFmpegError):
+        if media.remux(target, on_progress):
+            copy = open_media(target)
+            is_same_size = (copy.info.width, copy.info.height) == (media.info.width, media.info.height)
+            if is_same_size and copy.plays_through(on_progress):
+                return
+
+    def frames() -> Iterable[Frame]:
+        for frame in media.frames(PLAYBACK_RATE):
+            on_progress()
+            yield frame
+
+    write_h264(frames(), target)
 
 
 def write_h264(frames: Iterable[Frame], target: Path) -> None:

@@ -4,6 +4,12 @@ import os
 from collections.abc import Iterator
 
 _CLUTTER = {"thumbs.db", "desktop.ini", "__macosx", "@eadir", "$recycle.bin", "system volume information", "lost+found"}
+_SIDE_FILES = ".txt .log .xml .json .csv .ini .cfg .idx .db .lock .smi .srt .exe .dll"
+
+
+def is_side_file(path: str) -> bool:
+    """By its name, what a recorder or a system leaves beside footage."""
+    return path.lower().endswith(tuple(_SIDE_FILES.split())) or any(map(is_clutter, path.split("/")))
 
 
 def is_clutter(name: str) -> bool:

@@ -6,6 +6,8 @@ from datetime import UTC, datetime, timedelta, tzinfo
 
 from emotions.media.stamps import DateOrder, Stamp, dates_in, end_of, first_stamp
 
+AMBIGUOUS = "The name's day and month cannot be told apart, so its start is unknown until their order is stated."
+
 _LONGEST_SPAN = timedelta(hours=24)
 _EDGES = " -_.,~@"
 _CHANNEL = r"(?i)(?<![a-z])(?:ch|chn|channel|cam|camera|kamera|ipc)[ _-]?\d{1,3}(?![a-z\d])"

@@ -11,9 +11,8 @@ import cv2
 import numpy as np
 from av.video.reformatter import VideoReformatter
 
-from emotions.media.base import Frame
+from emotions.media.base import MAX_PIXELS, Frame
 from emotions.media.upright import Geometry
-from emotions.media.video import MAX_PIXELS
 
 MAX_SIDE = 1920
 TIME_BASE = Fraction(1, 1000)

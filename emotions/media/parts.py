@@ -1,6 +1,7 @@
 """The recordings in a file: itself, each of its video tracks, or the footage in a ZIP."""
 
 import io
+import re
 import shutil
 import tempfile
 import zipfile
@@ -23,7 +24,8 @@ _BLOCK = 2**20
 _FOOTAGE = ".mp4 .mov .mkv .avi .asf .wmv .flv .ts .mpg .dav .264 .265 .h264 .h265 .hevc .webm .jpg .jpeg .zip"
 _PROGRAMS, _ARTWORK = (".exe", ".dll"), (".png", ".bmp", ".gif")
 _DOCUMENTS = {"[Content_Types].xml", "mimetype"}  # an office document is a ZIP too
-_TOO_MANY = f"This ZIP holds more than the {MAX_MEMBERS:,} files that Mien reads."
+_VIDEO_TRACK = re.compile(rb"(?s)hdlr.{8}vide|\x86[\x85-\xa0]V_[A-Z]{2}|strh.{4}vids")  # in MP4, Matroska and AVI
+_HEADERS = 8 * 2**20  # bytes, at either end of a file
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError)
 
 
@@ -66,6 +68,14 @@ def packed_in(path: Path) -> list[tuple[str, int]]:
     return []
 
 
+def seems_to_hold_several(path: Path) -> bool:
+    """A quick guess, for a process that must not run a decoder."""
+    with path.open("rb") as file:
+        head = file.read(_HEADERS)
+        file.seek(max(path.stat().st_size - _HEADERS, len(head)))
+        return _is_zip(path) or len(_VIDEO_TRACK.findall(head + file.read())) > 1
+
+
 def is_named_as_footage(name: str) -> bool:
     return PurePosixPath(name).suffix.lower() in _FOOTAGE.split() and not any(map(is_clutter, name.split("/")))
 
@@ -92,7 +102,7 @@ class _ShortReads(io.BufferedReader):
 
     def read(self, size: int | None = -1) -> bytes:
         if (size or 0) > _MOST_LISTING:
-            raise InputError(_TOO_MANY)
+            raise InputError("This ZIP's list of files is longer than any that Mien reads.")
         return super().read(size)
 
 
@@ -101,8 +111,6 @@ def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
     with _ShortReads(io.FileIO(path)) as file:
         try:
             archive = zipfile.ZipFile(file)
-        except InputError:
-            raise
         except (*_DAMAGE, OSError) as error:
             raise InputError("This ZIP archive is damaged or cut off.") from error
         _check_limits(archive, path.stat().st_size)
@@ -127,7 +135,7 @@ def _check_limits(archive: zipfile.ZipFile, size: int) -> None:
     if _DOCUMENTS.intersection(archive.namelist()):
         raise InputError("This is an office document, not a video or a photo.")
     if len(archive.infolist()) > MAX_MEMBERS:
-        raise InputError(_TOO_MANY)
+        raise InputError(f"This ZIP holds more than the {MAX_MEMBERS:,} files that Mien reads.")
     if unpacked > MAX_UNPACKED_GB * 10**9:
         raise InputError(f"This ZIP unpacks to more than the {MAX_UNPACKED_GB} GB that Mien reads.")
     if unpacked > max(MAX_GROWTH * size, _ALWAYS_ALLOWED):

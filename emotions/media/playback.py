@@ -13,6 +13,10 @@ _SOUND = ("aac", "mp3", "opus", "vorbis", "flac")
 _STRICTLY = {"err_detect": "explode", "skip_loop_filter": "all"}
 
 
+def is_plain(frame: av.VideoFrame) -> bool:
+    return frame.format.name in ("yuv420p", "yuvj420p") and not frame.interlaced_frame
+
+
 def has_playable_tracks(container: InputContainer, stream: av.VideoStream) -> bool:
     pictures = [s for s in container.streams.video if not s.disposition & av.stream.Disposition.attached_pic]
     return (

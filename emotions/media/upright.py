@@ -16,7 +16,7 @@ class Geometry:
     def __init__(self, first: av.VideoFrame, pixel_aspect: av.AVRational) -> None:
         aspect = float(pixel_aspect or 1)
         self.stretched = round(first.width * max(aspect, 1)), round(first.height / min(aspect, 1))
-        self.turn = np.eye(2)
+        self._is_square, self.turn = aspect == 1, np.eye(2)
         if (stored := first.side_data.get("DISPLAYMATRIX")) is not None:
             matrix = np.frombuffer(bytes(stored), np.int32).reshape(3, 3)[:2, :2].T.astype(float)
             if np.linalg.det(matrix):
@@ -27,6 +27,10 @@ class Geometry:
     def is_quarter_turn(self) -> bool:
         """Whether it is only turned by 0, 90, 180 or 270 degrees, which browsers do too."""
         return bool(np.linalg.det(self.turn) > 0 and np.count_nonzero(self.turn) == 2)
+
+    @property
+    def is_as_stored(self) -> bool:
+        return self._is_square and np.array_equal(self.turn, np.eye(2))
 
     def picture_of(self, frame: av.VideoFrame, converter: VideoReformatter) -> np.ndarray:
         if frame.colorspace not in _CONVERTIBLE:

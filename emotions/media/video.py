@@ -7,19 +7,20 @@ from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 from functools import partial
 from pathlib import Path
+from typing import cast
 
 import av
+from av.bitstream import BitStreamFilterContext
 from av.container import InputContainer
 from av.video.reformatter import VideoReformatter
 
 from emotions.errors import InputError
-from emotions.media.base import Frame, Media, MediaInfo, Progress, check_duration, tick_of
+from emotions.media.base import MAX_PIXELS, Frame, Media, MediaInfo, Progress, check_duration, tick_of
 from emotions.media.clock import Clock
 from emotions.media.cuts import Prefix, extent_of
-from emotions.media.playback import decodes_cleanly, has_playable_tracks
+from emotions.media.packets import Packet, wrap_h264
+from emotions.media.playback import decodes_cleanly, has_playable_tracks, is_plain
 from emotions.media.upright import Geometry
-
-MAX_PIXELS = 40_000_000  # 8K
 
 # Only formats that hold their own pictures: playlists would make FFmpeg read other files and addresses.
 _FORMATS = (
@@ -131,6 +132,38 @@ class Video(Media):
         with self._opened() as (container, stream):
             return self.info.plays_in_browser and decodes_cleanly(container, stream, on_progress)
 
+    def remux(self, target: Path, on_progress: Callable[[], object]) -> bool:
+        if not (times := self._times_by_packet(on_progress)):
+            return False
+
+        def packets(container: InputContainer, stream: av.VideoStream) -> Iterator[Packet]:
+            annex_b = BitStreamFilterContext("h264_mp4toannexb", stream)
+            for number, packet in enumerate(self._packets(container, stream)):
+                on_progress()
+                if number in times:
+                    key = packet.is_keyframe
+                    yield Packet(times[number], "h264", key, b"".join(map(bytes, annex_b.filter(packet))))
+
+        with self._opened() as (container, stream):
+            size = self.info.width, self.info.height
+            wrap_h264(packets(container, stream), [times[number] for number in sorted(times)], size, target)
+        return True
+
+    def _times_by_packet(self, on_progress: Callable[[], object]) -> dict[int, float]:
+        """Many containers stamp only some packets, so the decoder is asked. Empty unless it is all plain H.264."""
+        times, clock = {}, Clock(self._origin, self._step, self._may_jump)
+        with self._opened() as (container, stream):
+            if stream.cctx.name != "h264" or not self._geometry.is_as_stored:
+                return {}
+            stream.cctx.copy_opaque = True
+            stream.cctx.options = {**stream.cctx.options, "skip_loop_filter": "all"}
+            for frame in self._decoded(container, stream, Progress()):
+                on_progress()
+                if not is_plain(frame) or (frame.width, frame.height) != (self.info.width, self.info.height):
+                    return {}
+                times[cast(list[int], frame.opaque)[0]] = clock.time_of(self._stamp_of(frame))
+        return times
+
     def count_frames(self) -> int:
         count = 0
         with self._opened() as (container, stream), contextlib.suppress(av.FFmpegError):
@@ -161,13 +194,11 @@ class Video(Media):
         self, container: InputContainer, stream: av.VideoStream, progress: Progress, is_wanted: Wanted | None = None
     ) -> Iterator[av.VideoFrame]:
         """Every frame that can be decoded. Damage in the middle is passed over, and damage at the end is a cut."""
-        decoder, damaged, reached = stream.cctx, False, 0
+        decoder, damaged = stream.cctx, False
         try:
-            for packet in container.demux(stream):
-                # Of joined transport streams, FFmpeg hands over the first one's last packet at the very end.
-                if not packet.size or (self._format == "mpegts" and (packet.pos or reached) < reached):
-                    continue
-                reached = packet.pos or reached
+            for number, packet in enumerate(self._packets(container, stream)):
+                if decoder.copy_opaque:
+                    packet.opaque = [number]  # PyAV keeps it by identity, which equal numbers may share
                 if is_wanted:
                     is_needed = packet.pts is None or is_wanted(self._time_of(packet))
                     decoder.skip_frame = "DEFAULT" if is_needed else "NONREF"
@@ -186,6 +217,14 @@ class Video(Media):
         except av.FFmpegError:
             damaged = True
         progress.truncated |= damaged
+
+    def _packets(self, container: InputContainer, stream: av.VideoStream) -> Iterator[av.Packet]:
+        reached = 0
+        for packet in container.demux(stream):
+            # Of joined transport streams, FFmpeg hands over the first one's last packet at the very end.
+            if packet.size and not (self._format == "mpegts" and (packet.pos or reached) < reached):
+                reached = packet.pos or reached
+                yield packet
 
     def _time_of(self, packet: av.Packet) -> float:
         return round(float((packet.pts or 0) * packet.time_base) - (self._origin or 0), 4)
@@ -225,8 +264,7 @@ class Video(Media):
     def _plays_in_browser(self, container: InputContainer, stream: av.VideoStream, first: av.VideoFrame) -> bool:
         return (
             has_playable_tracks(container, stream)
-            and first.format.name in ("yuv420p", "yuvj420p")
-            and not first.interlaced_frame
+            and is_plain(first)
             and self._geometry.is_quarter_turn
             and self._promised > 0
             and abs(self._origin or 0) < 0.05  # else the player's clock is not the analysis's

@@ -1,15 +1,19 @@
 import os
 import shutil
+import zipfile
 
 import pytest
 from django.conf import settings as configured
 
-from tests.footage import write_clip
-from tests.webapp.calls import API, get, listed
+from emotions.media.files import open_media
+from tests.footage import encode, write_clip
+from tests.receiver import receiving
+from tests.webapp.calls import API, download, get, listed
 from tests.webapp.workers import claim_watch
 from webapp.cameras import folders
 from webapp.cameras.models import WatchedFolder
 from webapp.footage.sources.models import Source
+from webapp.notifications.models import Delivery
 
 
 @pytest.fixture(scope="module")
@@ -106,3 +110,53 @@ def test_a_closed_subfolder_is_named_and_the_rest_comes_in(api, watched, clip, c
     shutil.copy(clip, watched.path / "a.mp4")
     assert watched.after(11) == ["a.mp4"]
     assert get(api, f"sources/{watched.source}/")["folder"]["error"] == "The folder night in it cannot be read."
+
+
+def test_a_deleted_recording_stays_deleted_when_its_file_is_moved(api, watched, clip):
+    shutil.copy(clip, watched.path / "a.mp4")
+    watched.after(11)
+    api.delete(f"{API}/recordings/{listed(api, 'recordings/')[0]['id']}/")
+    (watched.path / "old").mkdir()
+    (watched.path / "a.mp4").rename(watched.path / "old/a.mp4")
+    watched.restart()
+    assert watched.after(11) == []
+
+
+def test_a_stream_whose_writer_pauses_is_one_recording_and_its_alerts_come_once(
+    api, watched, shared, run_jobs, settings
+):
+    settings.WEBHOOK_ALLOWED_HOSTS = ["127.0.0.1"]
+    frames = [frame.rgb for frame in open_media(shared / "data/scenes/alarm.mp4").frames(5, 0, 24)]
+    content = encode(watched.path / "gate.ts", frames, rate=5, options={"preset": "ultrafast"}).read_bytes()
+    with receiving() as receiver:
+        api.post(f"{API}/webhooks/", {"url": receiver.url})
+    seen = []
+    for written in (len(content) * 2 // 3 // 188 * 188, len(content)):
+        (watched.path / "gate.ts").write_bytes(content[:written])
+        assert watched.after(16) == ["gate.ts"]
+        run_jobs()
+        api.post(f"{API}/recordings/{listed(api, 'recordings/')[0]['id']}/retry/")  # which must not hush the rest
+        run_jobs()
+        seen.append(sorted(flag["id"] for flag in listed(api, "flags/") if flag["alert"]))
+    [recording] = listed(api, "recordings/")
+    assert (recording["status"], recording["duration"], recording["playback"]) == ("done", 24, "ready")
+    assert download(api, f"recordings/{recording['id']}/original") == content
+    told = Delivery.objects.order_by("pk").values_list("flag__expression", flat=True)
+    assert (seen[0], list(told)) == (seen[1][:1], ["fear", "anger"])
+
+
+def test_a_name_that_is_used_again_for_other_footage_is_another_recording(watched, clip, tmp_path):
+    shutil.copy(clip, watched.path / "a.mp4")
+    watched.after(11)
+    write_clip(watched.path / "a.mp4", seconds=2)
+    assert watched.after(11) == ["a.mp4", "a.mp4"]
+
+
+def test_names_give_the_start_and_a_zip_gives_its_members(api, watched, clip, run_jobs):
+    Source.objects.update(clock_offset=5)
+    with zipfile.ZipFile(watched.path / "export.zip", "w") as archive:
+        archive.write(clip, "Gate/2026-11-14/21-42-00.mp4")
+    watched.after(11)
+    run_jobs()
+    [recording] = listed(api, "recordings/")
+    assert (recording["camera"], recording["started_at"]) == ("Gate", "2026-11-14T21:42:05+02:00")

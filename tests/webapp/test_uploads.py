@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from PIL import ExifTags, Image
 from rest_framework.exceptions import ValidationError
 
+from tests.footage import write_clip
 from tests.webapp.calls import (
     API,
     TUS,
@@ -124,3 +125,16 @@ def test_metadata_is_read_back_or_refused(pairs, noise):
     assert parse_metadata(header) == pairs
     with suppress(ValidationError):
         assert all(isinstance(value, str) for value in parse_metadata(noise).values())
+
+
+def test_a_clip_among_the_photos_of_a_sequence_becomes_a_recording_of_its_own(api, run_jobs, tmp_path):
+    clip = write_clip(tmp_path / "clip.mp4", 1).read_bytes()
+    files = {"1.jpg": photo_taken(None, "white"), "2.jpg": photo_taken(None, "black"), "clip.mp4": clip}
+    sequence = make_sequence(api, files)
+    run_jobs()
+    api.post(f"{API}/recordings/{sequence}/retry/")
+    run_jobs()
+    own, photos = listed(api, "recordings/")
+    assert (own["name"], own["kind"], own["status"]) == ("clip.mp4", "video", "done")
+    assert (photos["photo_times"], photos["status"], photos["others"]) == ([0, 1], "done", [own["id"]])
+    assert download(api, f"recordings/{own['id']}/original") == clip

@@ -12,19 +12,22 @@ from django.utils import timezone
 
 from emotions.errors import Fault, InputError
 from emotions.media.files import open_media
-from emotions.media.folders import files_under
+from emotions.media.folders import files_under, is_side_file
+from emotions.media.parts import packed_in
 from webapp.cameras.models import SeenFile, WatchedFolder
 from webapp.core.jobs.claims import Claim, ClaimLost
 from webapp.core.outages import is_outage
 from webapp.core.storage import BLOCK_BYTES, NoRoom, require_room_for, scratch_file
-from webapp.footage import announce, library
+from webapp.footage import announce, growing, library
+from webapp.footage.filing.rules import Filing
+from webapp.footage.recordings.models import LONGEST_PATH
 from webapp.footage.sources.models import Source
 
 SCAN_SECONDS = 2.0
 SCAN_SHARE = 0.05  # of the time, at most, goes into looking through a large folder
+BY = "folder"
 DOUBTFUL = 12  # a file that looks cut off or unreadable must rest this many times as long
 UNFINISHED = (".tmp", ".temp", ".part", ".partial", ".filepart", ".crdownload", ".download", "_", "~")
-NOT_FOOTAGE = (".txt", ".log", ".xml", ".json", ".csv", ".ini", ".cfg", ".idx", ".db", ".lock", ".smi", ".srt")
 
 log = logging.getLogger(__name__)
 
@@ -110,7 +113,9 @@ class Scanner:
         now, earlier, self._unchanged_since = time.monotonic(), self._unchanged_since, {}
         resting, closed = [], []
         for path in map(Path, self._claim.through(files_under(folder, follow_links=False))):
-            if path.name.lower().endswith(UNFINISHED + NOT_FOOTAGE) or (mark := mark_of(path)) in self._seen:
+            if path.name.lower().endswith(UNFINISHED) or is_side_file(path.name):
+                continue
+            if (mark := mark_of(path)) in self._seen:
                 continue
             if mark:
                 since = self._unchanged_since[mark] = earlier.get(mark, now)
@@ -135,25 +140,32 @@ class Scanner:
                     target.write(block)
             if mark_of(path) != mark:
                 return
-            # Storing may take long, so it is not done in a transaction. After a crash, the digest prevents a double.
-            source = Source.objects.get(pk=self._source)
-            if not source.recordings.filter(sha256=digest.hexdigest()).exists():
-                library.add([library.Arrival(copy, name_of(path, folder), digest.hexdigest())], source, "folder")
+            file = library.Arrival(copy, name_of(path, folder), digest.hexdigest())
+            if file.sha256 not in self._seen:
+                self._store(file)
         with self._claim.writing():
-            SeenFile.objects.get_or_create(source=source, mark=mark)
-        self._seen.add(mark)
+            for seen in (mark, file.sha256):
+                SeenFile.objects.get_or_create(source_id=self._source, mark=seen)
+        self._seen |= {mark, file.sha256}
+
+    def _store(self, file: library.Arrival) -> None:
+        """This may take long, so it is not done in a transaction. After a crash, the digest prevents a double."""
+        source, here = Source.objects.get(pk=self._source), Filing(within=[])
+        earlier = source.recordings.filter(path=file.name, uploaded_by=BY, archive_sha256="", hold=None)
+        if not growing.extend(file, earlier) and not library.made_from(file.sha256, source, here).exists():
+            library.take_in(file, source, BY, here)
 
 
 def looks_whole(path: Path) -> bool:
     try:
-        return not open_media(path).info.truncated
+        return bool(packed_in(path)) or not open_media(path).info.truncated
     except InputError:
         return False
 
 
 def name_of(path: Path, folder: Path) -> str:
     """Recorders often put the date in the names of folders, so those are part of it."""
-    return os.fsencode(path.relative_to(folder)).decode(errors="replace")[-255:]
+    return os.fsencode(path.relative_to(folder)).decode(errors="replace")[-LONGEST_PATH:]
 
 
 def watch(claim: Claim) -> None:

@@ -1,5 +1,5 @@
-import { Button, type ButtonProps, Loader } from "@mantine/core";
-import { Upload } from "lucide-react";
+import { Button, type ButtonProps, Group, Loader, Tooltip } from "@mantine/core";
+import { FolderUp, Upload } from "lucide-react";
 import { use } from "react";
 import { useStorePart } from "@/ui/store";
 import { percent } from "@/ui/words";
@@ -17,8 +17,19 @@ export function UploadButton({ children = "Upload", ...props }: ButtonProps) {
   const progress = useStorePart(uploads, progressOf);
   if (!choose) return null;
   return (
-    <Button onClick={choose} leftSection={progress ? <Loader size={14} color="white" /> : <Upload />} {...props}>
-      {progress ?? children}
-    </Button>
+    <Group gap={2} wrap="nowrap">
+      <Button
+        onClick={choose.files}
+        leftSection={progress ? <Loader size={14} color="white" /> : <Upload />}
+        {...props}
+      >
+        {progress ?? children}
+      </Button>
+      <Tooltip label="Choose a folder">
+        <Button onClick={choose.folder} aria-label="Choose a folder" px={8} visibleFrom="xs" {...props}>
+          <FolderUp />
+        </Button>
+      </Tooltip>
+    </Group>
   );
 }

@@ -1,16 +1,26 @@
 import { refresh } from "@/api/cache";
 import { api, byId, dataOf } from "@/api/client";
 import { Store } from "@/ui/store";
+import { pathOf } from "./cameras";
 import { send } from "./tus";
 
 const AT_ONCE = 3;
 
+// Only decides what to offer: the server judges each file by its content.
+export const isPhoto = (file: File) =>
+  (file.type.startsWith("image/") && file.type !== "image/gif") || /\.hei[cf]$/i.test(file.name);
+
+export interface Route {
+  source: number;
+  /** The source takes only what belongs to no known camera. */
+  byName?: boolean;
+}
+
 /** One file, or the photos of one sequence, on the way to becoming a recording. It leaves the list when it has. */
-export interface Upload {
+export interface Upload extends Route {
   id: number;
   name: string;
   files: File[];
-  source: number;
   sequence: boolean;
   size: number;
   sent: number;
@@ -33,12 +43,16 @@ function change(id: number, changes: Partial<Upload>) {
 
 const forget = (id: number) => uploads.set(uploads.get().filter((upload) => upload.id !== id));
 
-async function transfer({ id, name, files, source, sequence, stopper }: Upload) {
+async function transfer({ id, name, files, source, byName, sequence, stopper }: Upload) {
   const ids = [];
   let before = 0;
   for (const file of files) {
     const sent = send(file, {
-      metadata: { source: String(source), ...(sequence && { sequence: "1" }) },
+      metadata: {
+        filename: pathOf(file),
+        [byName ? "default_source" : "source"]: String(source),
+        ...(sequence && { sequence: "1" }),
+      },
       signal: stopper.signal,
       onProgress: (bytes) => change(id, { sent: before + bytes, state: "sending" }),
       onInterrupted: () => change(id, { state: "interrupted" }),
@@ -70,15 +84,17 @@ function startWaiting() {
   }
 }
 
-/** Uploads each file as a recording or, given a name for it, all of them as one sequence. */
-export function addUploads(all: File[], source: number, sequenceName?: string) {
-  const groups = sequenceName ? [all] : all.map((file) => [file]);
-  const added = groups.map((files): Upload => ({
+/** Uploads each file as a recording, but for the photos of these sequences. */
+export function addUploads(routes: Map<File, Route>, sequences: { name: string; files: File[] }[] = []) {
+  const inSequence = new Set(sequences.flatMap(({ files }) => files));
+  const singles = [...routes.keys()].filter((file) => !inSequence.has(file));
+  const groups = [...sequences, ...singles.map((file) => ({ name: pathOf(file), files: [file] }))];
+  const added = groups.map(({ name, files }): Upload => ({
     id: ++lastId,
-    name: sequenceName ?? files[0].name,
+    name,
     files,
-    source,
-    sequence: !!sequenceName,
+    ...(routes.get(files[0]) as Route),
+    sequence: files.length > 1,
     size: files.reduce((sum, file) => sum + file.size, 0),
     sent: 0,
     state: "waiting",

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from emotions.expressions import EXPRESSIONS, UNCERTAIN, UNREADABLE, name_of
 from emotions.media.base import MediaInfo
+from emotions.media.names import AMBIGUOUS
 from emotions.versions import METHOD_VERSION
 from webapp.core.search import searchable
 from webapp.footage.sources.models import Source
@@ -21,6 +22,7 @@ class Status(models.TextChoices):
 
 
 UNFINISHED = (Status.QUEUED, Status.RUNNING)
+LONGEST_NAME, LONGEST_PATH = 255, 1000
 PLAUSIBLE_YEARS = range(1900, 2200)
 
 
@@ -59,6 +61,15 @@ class Recording(models.Model):
         help_text="It will replace `analysis`.",
     )
 
+    # Where it is from.
+    path = models.TextField(blank=True, default="", help_text="The names, with folders, that tell camera and time.")
+    start_is_read = models.BooleanField(default=False, help_text="`started_at` is from the file, and not stated.")
+    filing = models.JSONField(null=True, help_text="How to file what else its file holds, until that is done.")
+    came_with = models.ForeignKey("self", models.SET_NULL, null=True, related_name="others")
+    part = models.TextField(blank=True, default="", help_text="Which of its upload's several recordings it is.")
+    track = models.PositiveSmallIntegerField(default=0, help_text="From 1, where its original has several.")
+    archive_sha256 = models.CharField(max_length=64, blank=True, default="", help_text="Of the ZIP that held it.")
+
     # Known once a worker has opened the file.
     kind = models.CharField(max_length=16, choices=MediaKind, null=True)
     width = models.PositiveIntegerField(default=0)
@@ -66,16 +77,21 @@ class Recording(models.Model):
     duration = models.FloatField(default=0)
     truncated = models.BooleanField(default=False)
     started_at = models.DateTimeField(null=True, blank=True)
+    camera = models.CharField(max_length=255, blank=True, default="")
+    picture = models.JSONField(default=dict, help_text="That of the analysis which is shown.")
+    remarks = models.JSONField(default=list)
     photo_times = models.JSONField(default=list)
     thumbnail = models.CharField(max_length=255, blank=True)
     playback = models.CharField(max_length=16, choices=Playback, default=Playback.NONE)
     playback_error = models.TextField(blank=True, default="", help_text="Why there is no playback copy.")
+    playback_checked = models.BooleanField(default=False, help_text="The original plays to its end.")
     playback_copy = models.CharField(max_length=255, blank=True)
     video_loss = models.TextField(blank=True, default="", help_text="Why some or all of a camera's video was not kept.")
 
     source_id: int
     analysis_id: int
     next_analysis_id: int | None
+    others: Any
     originals: "models.Manager[Original]"
     # Rows of higher floors, whose types cannot be named here.
     flags: Any
@@ -83,7 +99,7 @@ class Recording(models.Model):
     scenes: "models.Manager[Any]"
 
     class Meta:
-        indexes = [models.Index(fields=["sha256", "source"])]
+        indexes = [models.Index(fields=["sha256", "source"]), models.Index(fields=["archive_sha256"])]
 
     def __str__(self) -> str:
         return self.name
@@ -104,6 +120,11 @@ class Recording(models.Model):
         return self.next_analysis or self.current
 
     @property
+    def is_being_unpacked(self) -> bool:
+        """Its file seems to hold more recordings than have been made of it so far."""
+        return bool(self.filing and self.filing["several"]) and self.latest.status in UNFINISHED
+
+    @property
     def folder(self) -> str:
         """Holds, in the storage, every file of this recording and nothing else."""
         return f"recordings/{self.folder_name}"
@@ -120,6 +141,8 @@ class Recording(models.Model):
             duration=self.duration,
             truncated=self.truncated,
             started_at=self.started_at,
+            camera=self.camera or None,
+            remarks=tuple(remark for remark in self.remarks if remark != AMBIGUOUS or not self.started_at),
         )
 
 
@@ -144,6 +167,7 @@ class Analysis(models.Model):
     model_name = models.CharField(max_length=200, blank=True)
     labels = models.JSONField(default=list)
     settings = models.JSONField(default=dict)
+    picture = models.JSONField(default=dict, help_text="The turn, stretch and rate at which it reads the file.")
     outdated = models.BooleanField(default=False, help_text="The source's settings have changed since.")
     analysed_until = models.FloatField(default=0)
     strip = models.JSONField(default=list)

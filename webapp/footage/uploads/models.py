@@ -4,7 +4,7 @@ from pathlib import Path
 from django.conf import settings
 from django.db import models
 
-from webapp.footage.recordings.models import Recording
+from webapp.footage.recordings.models import LONGEST_PATH, Recording
 from webapp.footage.sources.models import Source
 
 
@@ -16,7 +16,8 @@ class Upload(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     source = models.ForeignKey(Source, models.CASCADE, related_name="+")
     owner = models.CharField(max_length=64)
-    name = models.CharField(max_length=255)
+    name = models.CharField(max_length=LONGEST_PATH)
+    filing = models.JSONField(default=dict, help_text="A `Filing`.")
     metadata = models.TextField(blank=True, help_text="The client's header, which tus gives back as it was.")
     length = models.BigIntegerField()
     offset = models.BigIntegerField(default=0)

@@ -23,6 +23,7 @@ from webapp.accounts.access import visible
 from webapp.core.api.errors import Refusal, conflict
 from webapp.core.storage import BLOCK_BYTES, delete_folder, names_in, require_room_for
 from webapp.footage import library
+from webapp.footage.filing.rules import Filing
 from webapp.footage.recordings.models import Recording, Status
 from webapp.footage.sources.models import Source
 from webapp.footage.uploads import pieces
@@ -122,10 +123,11 @@ def arrival_of(upload: Upload) -> library.Arrival:
 def complete(upload: Upload, sha256: str, by: str) -> None:
     upload.sha256 = sha256
     if not upload.for_sequence:
-        same = upload.source.recordings.filter(sha256=sha256)
+        filing = Filing(**{"within": [], **upload.filing})
+        same = library.made_from(sha256, upload.source, filing)
         upload.recording = same.exclude(analysis__status__in=(Status.FAILED, Status.CANCELLED)).first()
         upload.duplicate = upload.recording is not None
-        upload.recording = upload.recording or library.add([arrival_of(upload)], upload.source, by)
+        upload.recording = upload.recording or library.take_in(arrival_of(upload), upload.source, by, filing)
     upload.save()
 
 
@@ -149,7 +151,11 @@ def make_sequence(
     for photo in photos:
         with local_file(photo) as file:
             pieces.catch_up(photo, file)
-    recording = library.add([*map(arrival_of, photos)], source or photos[0].source, str(actor), name, started_at)
+    files, source = [*map(arrival_of, photos)], source or photos[0].source
+    if len(files) == 1:
+        recording = library.take_in(files[0], source, str(actor), Filing.of(actor, source, started_at), name)
+    else:
+        recording = library.add(files, source, str(actor), name, started_at=started_at)
     for photo in photos:
         discard(photo)
     return recording

@@ -3,6 +3,8 @@ import re
 
 from rest_framework import serializers
 
+from webapp.footage.recordings.fields import ClockField
+from webapp.footage.recordings.models import LONGEST_PATH
 from webapp.footage.sources.choosing import SourceField
 from webapp.footage.uploads.models import Upload
 
@@ -25,8 +27,10 @@ def parse_size(header: str, value: str | None) -> int:
 
 
 class MetadataSerializer(serializers.Serializer):
-    filename = serializers.CharField(max_length=255, default="upload")
+    filename = serializers.CharField(max_length=LONGEST_PATH, default="upload")
     source = SourceField(required=False)  # type: ignore[assignment]
+    default_source = SourceField(required=False)
+    started_at = ClockField()
     sequence = serializers.BooleanField(default=False)
 
 

@@ -1,5 +1,6 @@
 """The tus 1.0 protocol, with its creation and termination extensions."""
 
+from dataclasses import asdict
 from typing import Any
 from uuid import UUID
 
@@ -14,6 +15,7 @@ from webapp.accounts.audit import Subject
 from webapp.accounts.auditing import Act, AuditedView, Entries
 from webapp.accounts.models import Action
 from webapp.core.api.errors import Refusal
+from webapp.footage.filing.rules import Filing
 from webapp.footage.sources.choosing import first_source
 from webapp.footage.uploads import receiving
 from webapp.footage.uploads.models import Upload
@@ -21,6 +23,7 @@ from webapp.footage.uploads.serializers import MetadataSerializer, UploadSeriali
 
 VERSION = "1.0.0"
 PIECE = "application/offset+octet-stream"
+METADATA = "`filename` with its folders, `source` or `default_source`, `started_at`, and `sequence` for a photo of one."
 
 
 def header(name: str, kind: type, description: str = "", required: bool = True) -> OpenApiParameter:
@@ -60,7 +63,7 @@ class UploadList(TusView):
         parameters=[
             RESUMABLE,
             header("Upload-Length", int),
-            header("Upload-Metadata", str, "`filename`, `source`, and `sequence` for a photo of one.", required=False),
+            header("Upload-Metadata", str, METADATA, required=False),
         ],
         request=None,
         responses={201: UploadSerializer},
@@ -72,11 +75,13 @@ class UploadList(TusView):
         form = MetadataSerializer(data=parse_metadata(metadata), context={"request": request})
         form.is_valid(raise_exception=True)
         wanted = form.validated_data
-        source = wanted.get("source") or first_source(request.user)
+        filing = Filing.of(request.user, wanted.get("source"), wanted.get("started_at"))
+        source = wanted.get("source") or wanted.get("default_source") or first_source(request.user)
         upload = receiving.begin(
             request.user,
             length,
-            source=source,
+            source=filing.source_of(wanted["filename"], source),
+            filing=asdict(filing),
             name=wanted["filename"],
             for_sequence=wanted["sequence"],
             metadata=metadata,

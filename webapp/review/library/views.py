@@ -1,4 +1,4 @@
-import hashlib
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -19,6 +19,7 @@ from webapp.analysis import scheduling
 from webapp.core.api.errors import conflict
 from webapp.core.api.fields import body
 from webapp.footage import announce, library
+from webapp.footage.filing.rules import Filing
 from webapp.footage.idempotency import replays
 from webapp.footage.recordings.lookups import recording_for
 from webapp.footage.recordings.models import Recording
@@ -34,13 +35,24 @@ from webapp.review.library.serializers import (
     described_recordings,
 )
 
+UNPACKING_SECONDS, POLL_SECONDS = 20, 0.1
+
 
 def reply_with(recording: Recording, status: int = 200) -> Response:
     return Response(RecordingSerializer(described_recordings().get(pk=recording.pk)).data, status)
 
 
+def wait_for_others(recording: Recording) -> None:
+    """A worker unpacks, since a bad file must not take a web server down. The reply says if it is still at it."""
+    row = Recording.objects.select_related("analysis", "next_analysis").filter(pk=recording.pk)
+    due = time.monotonic() + UNPACKING_SECONDS
+    while time.monotonic() < due and (now := row.first()) and now.is_being_unpacked:
+        time.sleep(POLL_SECONDS)
+
+
 def create_once(request: Request, asked: dict[str, Any], make: Callable[[], Recording]) -> Response:
     recording, replayed = replays.once(request, asked, make)
+    wait_for_others(recording)
     reply = reply_with(recording_for(request, recording.pk), 201)
     if replayed:
         reply["Idempotent-Replayed"] = "true"
@@ -63,15 +75,14 @@ class RecordingList(Recordings, generics.ListAPIView):
 
     @extend_schema(parameters=[replays.PARAMETER], request=FileUploadSerializer, responses={201: RecordingSerializer})
     def post(self, request: Request) -> Response:
-        """Upload a video or a photo, and start its analysis. A file that cannot be read ends as `failed`."""
+        """Upload a video, a photo or a ZIP, and start its analysis. A file that cannot be read ends as `failed`."""
         form = body(request, FileUploadSerializer)
         file = form.pop("file")
-        path = Path(file.temporary_file_path())
-        with path.open("rb") as content:
-            arrival = library.Arrival(path, file.name, hashlib.file_digest(content, "sha256").hexdigest())
+        arrival = library.Arrival.of(Path(file.temporary_file_path()), file.name)
         asked = {**form, "file": arrival.sha256}
-        source = form.pop("source", None) or first_source(request.user)
-        return create_once(request, asked, lambda: library.add([arrival], source, str(request.user), **form))
+        filing = Filing.of(request.user, form.get("source"), form.get("started_at"))
+        source, by = form.get("source") or first_source(request.user), str(request.user)
+        return create_once(request, asked, lambda: library.take_in(arrival, source, by, filing, form.get("name")))
 
 
 class RecordingDetail(Recordings, generics.RetrieveUpdateDestroyAPIView):
@@ -84,6 +95,8 @@ class RecordingDetail(Recordings, generics.RetrieveUpdateDestroyAPIView):
     def perform_update(self, serializer: Any) -> None:
         recording, changes = serializer.instance, dict(serializer.validated_data)
         library.move(recording, changes.pop("source", recording.source))
+        if changes.get("started_at", recording.started_at) != recording.started_at:
+            changes["start_is_read"] = False
         for name, value in changes.items():
             setattr(recording, name, value)
         # A worker may be writing the other columns.

@@ -1,0 +1,1 @@
+"""Which source a file belongs to, and when it starts, by its name."""
