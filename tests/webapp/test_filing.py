@@ -33,7 +33,7 @@ def choose(api, **choice):
 
 
 def preview(api, *paths):
-    files = [path if isinstance(path, dict) else {"path": path} for path in paths]
+    files = [path if isinstance(path, dict) else {"filename": path} for path in paths]
     return api.post(f"{API}/filing/preview/", {"files": files}).json()
 
 
@@ -118,7 +118,7 @@ def test_day_and_month_are_never_guessed_and_are_asked_once(api, gate, named, ru
 
 
 def test_the_preview_has_a_line_for_each_camera(api, gate):
-    archive = {"path": "export.zip", "members": ["player.exe", "ch3/20261114223000.mp4"]}
+    archive = {"filename": "export.zip", "members": ["player.exe", "ch3/20261114223000.mp4"]}
     lines = preview(api, f"usb/{NAME}", "usb/gate_20261114214200.mp4", "usb/index.xml", "948987989.mp4", archive)
     assert [(line["camera"], line["source"], line["files"]) for line in lines] == [
         ("ch3", None, [0, 4]),

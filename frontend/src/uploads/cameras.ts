@@ -37,7 +37,7 @@ export async function camerasIn(all: File[]): Promise<Camera[]> {
   const cameras = new Map<string, Camera>();
 
   async function ask(files: File[], members?: string[]) {
-    const body = { files: files.map((file) => ({ path: pathOf(file), members })) };
+    const body = { files: files.map((file) => ({ filename: pathOf(file), members })) };
     for (const line of await dataOf(api.POST("/api/v1/filing/preview/", { body }))) {
       const { key, camera: name, source } = line;
       const camera = cameras.get(key) ?? { key, name, source, files: [], lines: [] };

@@ -29,10 +29,10 @@ def cameras_in(files: Sequence[dict[str, Any]], actor: Any) -> list[dict[str, An
 
 def _paths(files: Sequence[dict[str, Any]]) -> Iterator[tuple[int, str]]:
     for number, file in enumerate(files):
-        if "/" in file["path"] and is_side_file(file["path"]):
+        if "/" in file["filename"] and is_side_file(file["filename"]):
             continue
         for member in [*filter(is_named_as_footage, file.get("members", []))] or [""]:
-            yield number, path_of(file["path"], member)
+            yield number, path_of(file["filename"], member)
 
 
 def _line(group: list[tuple[int, str, Naming]], source: Source | None, is_remembered: bool) -> dict[str, Any]:

@@ -15,7 +15,7 @@ def span_field(**options: Any) -> serializers.ListField:
 
 
 class NamedFileSerializer(serializers.Serializer):
-    path = serializers.CharField(max_length=LONGEST_PATH, help_text="Its name, with its folders.")
+    filename = serializers.CharField(max_length=LONGEST_PATH, help_text="Its name, with its folders.")
     members = serializers.ListField(
         child=serializers.CharField(max_length=LONGEST_PATH), required=False, help_text="The paths in it, of a ZIP."
     )
