@@ -8,6 +8,7 @@ from webapp.ops.system import readiness
 PACKAGES = (
     "core.api",
     "accounts",
+    "footage.filing",
     "footage.uploads",
     "analysis",
     "review",

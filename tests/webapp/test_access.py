@@ -44,6 +44,7 @@ LEAST_ROLE = {
         POST recordings/{pk}/storyboard/, POST recordings/{pk}/storyboard/reset/,
         PATCH recordings/{pk}/storyboard/{scene}/, DELETE recordings/{pk}/storyboard/{scene}/,
         POST flags/{pk}/comments/,
+        POST filing/preview/, POST filing/choices/,
         POST flags/{pk}/verdict/, DELETE flags/{pk}/verdict/, POST uploads/, PATCH uploads/{pk}/, DELETE uploads/{pk}/
     """,
     "analyst": """

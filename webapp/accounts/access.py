@@ -19,11 +19,15 @@ def has_role(actor: Any, role: str) -> bool:
     return isinstance(actor, Rights) and Role.values.index(actor.role) >= Role.values.index(role)
 
 
+def has_every_source(actor: Rights) -> bool:
+    return actor.every_source or actor.role == Role.ADMIN
+
+
 def visible(actor: Any, rows: QuerySet[M]) -> QuerySet[M]:
     """The rows of the actor's sources. A model names the way to its source in `SOURCE_PATH`."""
     if not isinstance(actor, Rights):
         return rows.none()
-    if actor.every_source or actor.role == Role.ADMIN:
+    if has_every_source(actor):
         return rows
     return rows.filter(**{f"{rows.model.SOURCE_PATH}__in": actor.sources.values("pk")})
 

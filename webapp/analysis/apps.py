@@ -9,5 +9,6 @@ class AnalysisConfig(AppConfig):
         from webapp.footage import signals
 
         signals.recording_added.connect(scheduling.start)
+        signals.recording_grew.connect(scheduling.start_over)
         signals.recording_moved.connect(scheduling.flag_in_new_source)
         signals.deleting_recording.connect(scheduling.drop_jobs)

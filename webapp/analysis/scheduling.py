@@ -12,6 +12,8 @@ from webapp.core.jobs.queueing import enqueue
 from webapp.footage import announce
 from webapp.footage.recordings.models import UNFINISHED, Analysis, Chunk, Recording, Status
 
+QUICK_UNPACKING_BYTES = 10**9
+
 
 def start(recording: Recording, **_: Any) -> None:
     """Results that the recording has stay in use until the new ones are complete."""
@@ -22,8 +24,25 @@ def start(recording: Recording, **_: Any) -> None:
     if recording.next_analysis and not recording.current.chunks.exists():
         tasks.drop_jobs_of(recording.analysis_id)
         results.show(analysis)
-    lane = Lane.QUICK if recording.originals.count() <= tasks.QUICK_PHOTOS else Lane.LONG
-    enqueue([tasks.open_file.job(analysis=analysis.pk).placed(subject_of(analysis.pk), lane=lane)])
+    queue_opening(recording, analysis)
+
+
+def start_over(recording: Recording, **_: Any) -> None:
+    """For footage that has grown. As after a crash, its flags find their rows, and only new alerts are sent."""
+    drop_jobs(recording)
+    recording.refresh_from_db()
+    recording.analyses.exclude(pk=recording.analysis_id).delete()  # type: ignore[attr-defined]
+    recording.current.sightings.all().delete()
+    results.update(recording.current, status=Status.QUEUED, progress=0, error="", finished_at=None)
+    queue_opening(recording, recording.current)
+
+
+def queue_opening(recording: Recording, analysis: Analysis) -> None:
+    """What holds several recordings goes first, since its uploader waits to hear of them."""
+    several = recording.is_being_unpacked
+    is_long = recording.originals.count() > tasks.QUICK_PHOTOS or (several and recording.size > QUICK_UNPACKING_BYTES)
+    job = tasks.open_file.job(analysis=analysis.pk)
+    enqueue([job.placed(subject_of(analysis.pk), -1 if several else 0, Lane.LONG if is_long else Lane.QUICK)])
     announce.recording_changed(recording)
 
 

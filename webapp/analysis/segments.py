@@ -24,7 +24,7 @@ def subject_of(analysis: int, part: int | str = "") -> str:
 
 
 def infer(claim: Claim, analysis: Analysis, segment: int, start: float, end: float | None) -> None:
-    media = open_footage(analysis.recording)
+    media = open_footage(analysis.recording, analysis)
     stored = Sighting.objects.filter(analysis=analysis, segment=segment)
     # An earlier attempt may have got some way. Inference gives the same chunks again from the last checkpoint on.
     seen_until = stored.aggregate(end=Max("end"))["end"]

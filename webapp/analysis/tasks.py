@@ -8,10 +8,11 @@ from django.utils import timezone
 from emotions.errors import Fault
 from emotions.inference import Chunk, see
 from emotions.inference import segments as segments_of
-from emotions.media.copies import write_h264
+from emotions.media.copies import write_playback_copy
 from webapp.analysis import chunks, event_detection, opening, overview, results, segments
 from webapp.analysis.batches import in_batches
 from webapp.analysis.classifier import model_of_analysis
+from webapp.analysis.opening import playback_subject
 from webapp.analysis.replaying import coverage_of
 from webapp.analysis.segments import subject_of
 from webapp.analysis.stored_coverage import to_stored
@@ -29,7 +30,6 @@ QUICK_PIXEL_SECONDS = 30 * 1920 * 1080
 QUICK_PHOTOS = 30
 QUICK_BYTES = 10**7  # for a file that does not state its length
 AFTER_NEW_FOOTAGE = chunks.FOREVER  # as a job's rank
-PLAYBACK_RATE = 30
 COPIES_AT_ONCE = 3  # they can take hours, so their worker has one more thread, for the video that cameras keep
 
 
@@ -46,7 +46,9 @@ def fail(cause: Exception, analysis: int, **_: Any) -> None:
 
 
 def fail_to_copy(cause: Exception, recording: int) -> None:
-    Recording.objects.filter(pk=recording).update(playback=Playback.FAILED, playback_error=str(cause))
+    row = Recording.objects.filter(pk=recording)
+    row.update(playback_error=str(cause))
+    row.exclude(playback=Playback.READY).update(playback=Playback.FAILED)  # what plays in part goes on playing
     announce.recording_changed(Recording.objects.get(pk=recording))
 
 
@@ -90,10 +92,15 @@ def measure_coverage(claim: Claim, analysis: int) -> None:
 
 @task("analysis.copy_for_playback", Lane.COPY, fail_to_copy, at_once=COPIES_AT_ONCE)
 def copy_for_playback(claim: Claim, recording: int) -> None:
-    """A silent H.264 copy of a video that browsers cannot play."""
+    """A silent H.264 copy of a video that browsers cannot play, or not to its end."""
     row = Recording.objects.get(pk=recording)
+    media = open_footage(row)
+    if row.playback == Playback.READY and media.plays_through(claim.note_progress):
+        with claim.finishing():
+            Recording.objects.filter(pk=recording).update(playback_checked=True)
+        return
     with scratch_file("playback.mp4") as path:
-        write_h264(claim.through(open_footage(row).frames(PLAYBACK_RATE)), path)
+        write_playback_copy(media, path, claim.note_progress)
         with storing(path, f"{row.folder}/playback.mp4") as stored_as, claim.finishing():
             row.playback, row.playback_copy = Playback.READY, stored_as
             row.save(update_fields=["playback", "playback_copy"])
@@ -121,10 +128,17 @@ def split(analysis: Analysis, starts: Sequence[float]) -> None:
 
 
 def detect_events(claim: Claim, analysis: Analysis, seen: Iterable[Chunk]) -> None:
+    recording, turned, thumbnail = analysis.recording, None, None
+    if analysis.picture != recording.picture:  # the old picture stays on show as long as the old results do
+        turned = open_footage(recording, analysis)
+        recording.width, recording.height = turned.info.width, turned.info.height
+        thumbnail = opening.thumbnail_for(analysis, turned)
     pipeline = event_detection.detect(claim, analysis, seen)
     with claim.writing():
         if not analysis.is_shown:
-            drop_jobs_of(analysis.recording.analysis_id)
+            drop_jobs_of(recording.analysis_id)
+        if turned:
+            opening.describe(analysis, turned, thumbnail)
         event_detection.conclude(analysis, pipeline)
     overview.store(claim, analysis.recording)
     with claim.finishing():
@@ -147,6 +161,7 @@ def end(analysis: Analysis, status: str, error: str = "") -> None:
         if error:
             results.update(recording.current, error=f"Analysing it again failed, so these results stay. {error}")
     queue_playback_copy(recording)
+    queue_playback_check(recording)
     announce.recording_changed(recording)
 
 
@@ -157,10 +172,6 @@ def flagging_job(recording: Recording) -> Job:
     )
 
 
-def playback_subject(recording: Recording) -> str:
-    return f"playback:{recording.pk}"
-
-
 def queue_playback_copy(recording: Recording) -> None:
     subject, needed = (
         playback_subject(recording),
@@ -168,6 +179,14 @@ def queue_playback_copy(recording: Recording) -> None:
     )
     if needed.exists() and not Job.objects.filter(subject=subject).exists():
         enqueue([copy_for_playback.job(recording=recording.pk).placed(subject, recording.duration)])
+
+
+def queue_playback_check(recording: Recording) -> None:
+    """After the analysis and after the copies that people wait for, since the original plays meanwhile."""
+    unchecked = Recording.objects.filter(playback=Playback.READY, playback_copy="", playback_checked=False)
+    subject = playback_subject(recording)
+    if unchecked.filter(pk=recording.pk).exists() and not Job.objects.filter(subject=subject).exists():
+        enqueue([copy_for_playback.job(recording=recording.pk).placed(subject, AFTER_NEW_FOOTAGE)])
 
 
 def drop_jobs_of(analysis: int) -> None:

@@ -61,7 +61,7 @@ class SeenFile(models.Model):
     """A file that was dealt with. It outlives its recording, so that deleting that does not bring it in again."""
 
     source = models.ForeignKey(Source, models.CASCADE, related_name="+")
-    mark = models.CharField(max_length=64, help_text="A digest of its path, size and time of change.")
+    mark = models.CharField(max_length=64, help_text="A digest of its content, or of its path, size and time.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["source", "mark"], name="a_file_is_seen_once")]

@@ -4,8 +4,10 @@ from django.conf import settings
 from django.http import HttpResponse
 from django.http.response import HttpResponseBase
 from drf_spectacular.utils import extend_schema
+from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 
+from webapp.accounts.access import visible
 from webapp.accounts.auditing import AuditedView, exporting
 from webapp.analysis.documents import DocumentSerializer
 from webapp.core.api.downloads import attachment, binary, stored_file, streamed
@@ -94,7 +96,11 @@ class OriginalView(AuditedView):
     @extend_schema(responses=binary("application/octet-stream"))
     def get(self, request: Request, pk: int) -> HttpResponseBase:
         """The file as it was uploaded."""
-        if not (originals := recording_for(request, pk).originals.all()[:2]):
+        recording = recording_for(request, pk)
+        parts = Recording.objects.filter(sha256=recording.sha256, track__gt=0) if recording.track else recording.others
+        if (recording.track or recording.filing) and visible(request.user, parts.all()).count() < parts.count():
+            raise PermissionDenied("This file also holds footage of a source that you may not see.")
+        if not (originals := recording.originals.all()[:2]):
             raise conflict("This camera's video is still being kept.")
         original, *others = originals
         if others:

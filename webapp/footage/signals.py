@@ -3,6 +3,7 @@
 from django.dispatch import Signal
 
 recording_added = Signal()  # recording
+recording_grew = Signal()  # recording, whose original is now longer
 recording_moved = Signal()  # recording, now in its new source
 deleting_recording = Signal()  # recording, whose rows are still there
 camera_fell_silent = Signal()  # source, since, cause

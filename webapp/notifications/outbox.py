@@ -53,6 +53,11 @@ def remember_as_old(analysis: Analysis, **_: Any) -> None:
         OldFootage.objects.filter(recording=analysis.recording, until__lt=until).update(until=until)
 
 
+def expect_more(recording: Recording, **_: Any) -> None:
+    """What a file has grown by is news."""
+    OldFootage.objects.filter(recording=recording, until__gt=recording.duration).update(until=recording.duration)
+
+
 def tell_of(flag: Flag) -> None:
     recording = flag.recording
     alone = flag.kind == FlagKind.HIGH_INTENSITY and not flag.alert

@@ -32,8 +32,9 @@ export function Stage() {
   const [left, top, width, height] = onStage([0, 0, recording.width, recording.height], framing);
 
   // Stills stand in for video that is not ready or does not load, and show photos.
-  const attempt = usePictureAttempt();
-  const [failedAttempt, setFailedAttempt] = useState(-1);
+  const video = `${API}/recordings/${recording.id}/video${recording.plays_copy ? "?copy" : ""}`;
+  const attempt = `${usePictureAttempt()} ${video}`;
+  const [failedAttempt, setFailedAttempt] = useState("");
   const plays = recording.playback === "ready" && failedAttempt !== attempt;
   const showsStills = !anonymous && !plays;
   const still = usePaced(
@@ -81,7 +82,8 @@ export function Stage() {
         {!anonymous && plays && (
           <video
             ref={attach}
-            src={`${API}/recordings/${recording.id}/video`}
+            key={video}
+            src={video}
             muted
             playsInline
             preload="auto"

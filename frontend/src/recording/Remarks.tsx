@@ -37,6 +37,7 @@ export function Remarks({ recording, hold }: { recording: Recording; hold?: Keep
     recording.complete && recording.alerts > 0 && coverage?.level === "partial" && coverage.sentence,
     recording.complete && status !== "done" && "It is being analysed again. These results stay until that is done.",
     recording.video_loss || (playback_error && `No copy for playback could be made. ${playback_error}`),
+    ...recording.remarks,
     truncated && "This file was cut short. The part that exists is analysed.",
     left_out.length > 0 && `${count(left_out.length, "file was", "files were")} left out of this sequence.`,
     ...left_out.map(({ name, error }) => `${name}: ${error}`),

@@ -10,6 +10,7 @@ import { NameForm } from "@/ui/NameForm";
 import { Page } from "@/ui/Page";
 import { Loaded, NotFound } from "@/ui/states";
 import { count } from "@/ui/words";
+import { RecorderSettings } from "@/uploads/RecorderSettings";
 import { FlagSettings } from "./FlagSettings";
 import { Inputs } from "./Inputs";
 import { useDeleteSource, useSourceEditor, useSources } from "./queries";
@@ -62,6 +63,7 @@ function SourceView({ stored }: { stored: Source }) {
         <Stack gap="sm" flex={1} miw={0}>
           <Zones editor={editor} editable={editable} />
           <Inputs source={stored} />
+          <RecorderSettings editor={editor} editable={editable} />
         </Stack>
         <Stack gap="sm" w={{ md: 420 }}>
           <SourceCoverage source={stored} />

@@ -13,11 +13,13 @@ interface Props {
   /** The mutation that the form starts. */
   saving?: Saving;
   onSubmit: () => void;
+  /** The button, and not the first field, has the focus when its dialog opens. */
+  autoFocus?: boolean;
   children: ReactNode;
 }
 
 /** Fields, the server's refusal if there is one, and a button. */
-export function Form({ action, saving, onSubmit, children }: Props) {
+export function Form({ action, saving, onSubmit, autoFocus, children }: Props) {
   function submit(event: FormEvent) {
     event.preventDefault();
     if (!saving?.isPending) onSubmit();
@@ -31,7 +33,7 @@ export function Form({ action, saving, onSubmit, children }: Props) {
           {complaintOf(saving.error)}
         </Text>
       )}
-      <Button type="submit" mt="xs" loading={saving?.isPending}>
+      <Button type="submit" mt="xs" loading={saving?.isPending} data-autofocus={autoFocus}>
         {action}
       </Button>
     </Stack>

@@ -4,6 +4,7 @@ from typing import Any
 from rest_framework import serializers
 from rest_framework.exceptions import PermissionDenied
 
+from emotions.media.corrections import RATES
 from webapp.accounts.access import has_role
 from webapp.accounts.models import Role
 from webapp.cameras import addresses, cameras, folders
@@ -22,6 +23,10 @@ from webapp.footage.sources.naming import require_free
 class SourceSerializer(serializers.ModelSerializer):
     sensitivity = Number(min_value=0, max_value=1, required=False, help_text="Raising it flags fainter expressions.")
     reach = Number(min_value=1, max_value=50, required=False, help_text="How far neighbours stand, in face widths.")
+    stretch = Number(min_value=0.5, max_value=2, required=False, allow_null=True, help_text="Times the width.")
+    frame_rate = Number(
+        min_value=RATES[0], max_value=RATES[1], required=False, allow_null=True, help_text="Of raw streams with none."
+    )
     ignored_zones = serializers.ListField(
         child=serializers.ListField(
             child=serializers.ListField(child=Number(min_value=0, max_value=1), min_length=2, max_length=2),
@@ -54,6 +59,7 @@ class SourceSerializer(serializers.ModelSerializer):
         model = Source
         fields = [
             *("id", "name", "sensitivity", "group_size", "reach", "ignored_zones"),
+            *("clock_offset", "date_order", "turn", "stretch", "frame_rate"),
             *("recordings", "open_alerts", "updating", "earlier_method", "latest_recording"),
             *("stream_url", "camera", "watched_folder", "folder"),
         ]

@@ -1,6 +1,3 @@
-from datetime import datetime
-from typing import Any
-
 from django.conf import settings
 from django.db.models import CharField, Exists, OuterRef, Prefetch, QuerySet, Subquery, Value
 from django.db.models.functions import Cast, Coalesce, Concat
@@ -10,10 +7,11 @@ from rest_framework import serializers
 from webapp.analysis.models import Flag
 from webapp.analysis.serializers import CoverageSerializer
 from webapp.core.api.counting import count_of
-from webapp.core.api.fields import LARGEST_ID, OneFile, numbers
+from webapp.core.api.fields import LARGEST_ID, OneFile, numbers, words
 from webapp.core.events.models import RECORDING_STREAM, Stream
 from webapp.footage.privacy.models import Hold
-from webapp.footage.recordings.models import PLAUSIBLE_YEARS, MediaKind, Original, Playback, Recording, Status
+from webapp.footage.recordings.fields import ClockField
+from webapp.footage.recordings.models import MediaKind, Original, Playback, Recording, Status
 from webapp.footage.sources.choosing import SourceField
 
 STRIP_ALERTS = 200
@@ -22,6 +20,7 @@ STRIP_ALERTS = 200
 def described_recordings() -> QuerySet[Recording]:
     """Recordings with all that RecordingSerializer reads."""
     same_file = Recording.objects.filter(source=OuterRef("source"), sha256=OuterRef("sha256"), pk__lt=OuterRef("pk"))
+    same_file = same_file.filter(track=OuterRef("track"))
     stream = Stream.objects.filter(name=Concat(Value(RECORDING_STREAM), Cast(OuterRef("pk"), CharField())))
     alerts = Flag.objects.shown().filter(alert=True).only("recording", "start", "end")
     return (
@@ -35,20 +34,9 @@ def described_recordings() -> QuerySet[Recording]:
         .prefetch_related(
             Prefetch("flags", alerts.order_by("start"), "alerts"),
             Prefetch("originals", Original.objects.exclude(error=""), "left_out"),
+            Prefetch("others", Recording.objects.only("came_with").order_by("pk")),
         )
     )
-
-
-class ClockField(serializers.DateTimeField):
-    def __init__(self) -> None:
-        meaning = "The camera's clock at the first frame. With no offset, it is in the server's time zone."
-        super().__init__(required=False, allow_null=True, help_text=meaning)
-
-    def to_internal_value(self, value: Any) -> datetime:
-        clock = super().to_internal_value(value)
-        if clock.year not in PLAUSIBLE_YEARS:
-            raise serializers.ValidationError(f"The year {clock.year} cannot be right.")
-        return clock
 
 
 class StripSerializer(serializers.Serializer):
@@ -90,6 +78,15 @@ class RecordingSerializer(serializers.ModelSerializer):
     playback = serializers.ChoiceField(Playback.choices, read_only=True)
     playback_error = serializers.CharField(read_only=True, help_text="Why `playback` is `failed`.")
     video_loss = serializers.CharField(read_only=True, help_text="Why some or all of a camera's video was not kept.")
+    plays_copy = serializers.SerializerMethodField(help_text="Its video is a copy that was made for playback.")
+    camera = serializers.CharField(read_only=True, help_text="As its file's name says, or empty.")
+    remarks = words(
+        source="media_info.remarks", read_only=True, help_text="What was corrected or guessed in reading it."
+    )
+    others = serializers.PrimaryKeyRelatedField(  # type: ignore[var-annotated]
+        many=True, read_only=True, help_text="The other recordings that its upload held, as tracks or in a ZIP."
+    )
+    unpacking = serializers.BooleanField(source="is_being_unpacked", read_only=True, help_text="`others` may grow.")
     photo_times = numbers(read_only=True, help_text="The time of each photo in a sequence.")
     left_out = LeftOutSerializer(many=True, read_only=True, help_text="The unreadable files of a sequence.")
     alerts = serializers.SerializerMethodField()
@@ -117,12 +114,16 @@ class RecordingSerializer(serializers.ModelSerializer):
                 "analysis",
                 "analysed_until",
             ),
+            *("plays_copy", "camera", "remarks", "others", "unpacking"),
             *("model", "method_version", "earlier_method", "coverage"),
             *("alerts", "open_alerts", "on_hold", "strip", "duplicate_of", "sequence"),
         ]
 
     def get_complete(self, recording: Recording) -> bool:
         return recording.current.status == Status.DONE
+
+    def get_plays_copy(self, recording: Recording) -> bool:
+        return bool(recording.playback_copy)
 
     def get_error(self, recording: Recording) -> str | None:
         return recording.latest.error or None
