@@ -119,13 +119,13 @@ def analyse(
     if not 0 < rate < math.inf:
         raise InputError(f"The rate is a number of samples a second above 0, and this is {rate}.")
     file = os.fspath(media) if isinstance(media, str | os.PathLike) else ""
-    media = media_of(media)
     if model is None or isinstance(model, str | os.PathLike):
         model = load_model(model)
     pieces: list[Any] = []
     take = (lambda readings, until: pieces.append(readings)) if on_readings is None else on_readings
-    numbering = Numbering(media, landmarks) if on_readings is None or landmarks else None
-    analysis = analyse_chunks(media.info, model, see(media, model, rate=rate), take, settings, numbering)
+    with media_of(media) as opened:
+        numbering = Numbering(opened, landmarks) if on_readings is None or landmarks else None
+        analysis = analyse_chunks(opened.info, model, see(opened, model, rate=rate), take, settings, numbering)
     return replace(analysis, file=file, kept=NumberedReadings.join(pieces) if pieces else None)
 
 

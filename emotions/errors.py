@@ -7,6 +7,10 @@ class InputError(Exception):
     """
 
 
+class LoginRefused(InputError):
+    """A camera refused the user name or the password. Many lock the account after a few more tries."""
+
+
 class Fault(Exception):
     """Mien or its installation went wrong, and no input is blamed. The message can be shown to anybody."""
 

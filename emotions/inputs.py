@@ -3,6 +3,8 @@
 import math
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -10,20 +12,29 @@ from PIL import Image
 
 from emotions.errors import InputError
 from emotions.media.base import Frame, Media, MediaInfo, Progress
-from emotions.media.files import open_media
+from emotions.media.names import telling_part
+from emotions.media.parts import parts_of
 from emotions.media.pictures import MAX_PIXELS, rgb_of
+from emotions.recordings import open_recording
 
 Footage = str | os.PathLike[str] | np.ndarray | Media
 
 
-def media_of(footage: Footage) -> Media:
+@contextmanager
+def media_of(footage: Footage) -> Iterator[Media]:
+    """What was unpacked from a ZIP lasts until the exit."""
     if isinstance(footage, Media):
-        return footage
-    if isinstance(footage, np.ndarray):
-        return Pixels(footage)
-    if isinstance(footage, str | os.PathLike):
-        return open_media(Path(footage))
-    raise InputError(f"Mien analyses a path or a NumPy array, and this is of type {type(footage).__name__}.")
+        yield footage
+    elif isinstance(footage, np.ndarray):
+        yield Pixels(footage)
+    elif isinstance(footage, str | os.PathLike):
+        path = os.fspath(footage)
+        part, *others = islice(parts_of(Path(path)), 2)
+        if others:
+            raise InputError("This file holds several recordings; `mien analyze` gives a result for each.")
+        yield open_recording(part, telling_part(path, path))
+    else:
+        raise InputError(f"Mien analyses a path or a NumPy array, and this is of type {type(footage).__name__}.")
 
 
 class Pixels(Media):

@@ -59,8 +59,8 @@ class Report:
             if store:
                 store.add(readings)
 
-    def write_pictures(self, media: Media, analysis: Analysis, rate: float) -> None:
-        name, plots, videos = Path(self._file).name, self._wanted.plots, self._wanted.videos
+    def write_pictures(self, name: str, media: Media, analysis: Analysis, rate: float) -> None:
+        plots, videos = self._wanted.plots, self._wanted.videos
         if analysis.media.kind == "photo":
             return
         if plots:

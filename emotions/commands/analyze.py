@@ -4,10 +4,11 @@ import os
 import sys
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from emotions.commands.hints import with_hints
 from emotions.errors import InputError
 
 if TYPE_CHECKING:
@@ -30,6 +31,7 @@ FOLDER = click.Path(file_okay=False, path_type=Path)
 @click.option("--rate", type=click.FloatRange(0.5, 30), default=5.0, help="Samples a second.")
 @click.option("--sensitivity", type=click.FloatRange(0, 1), default=0.5, help="Higher flags fainter expressions.")
 @click.option("--group-size", type=click.IntRange(2), default=3, help="The fewest neighbours that raise an alert.")
+@with_hints
 def analyze(
     paths: tuple[str, ...],
     json_path: str | None,
@@ -44,6 +46,7 @@ def analyze(
     rate: float,
     sensitivity: float,
     group_size: int,
+    hints: dict[str, Any],
 ) -> None:
     """Analyse photos, clips and folders of them, with no server."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the matrices are tiny, and idle BLAS threads spin
@@ -53,14 +56,16 @@ def analyze(
     from emotions.classifiers.files import load_model
     from emotions.events.flags import FlagSettings
     from emotions.media.folders import files_under
+    from emotions.media.names import telling_part
+    from emotions.recordings import Hints
     from emotions.reports import Reports
 
     if landmarks and not csv_path:
         raise click.ClickException("--landmarks adds columns to --csv, so give that too.")
     outputs = {"--json": json_path, "--csv": csv_path, "--summary": summary}
     written = _check_outputs(outputs)
-    found = (file for path in paths for file in files_under(path))
-    files = [file for file in found if not _is_own_output(Path(file).resolve(), written, storyboard, plot, video)]
+    names = {file: telling_part(file, path) for path in paths for file in files_under(path)}
+    files = [file for file in names if not _is_own_output(Path(file).resolve(), written, storyboard, plot, video)]
     if not files:
         raise click.ClickException("There are no files to analyse.")
     with ExitStack() as stack:
@@ -78,7 +83,9 @@ def analyze(
         layout = "{percentage:3.0f}% |{bar}| {elapsed} done, {remaining} left"
         bar = stack.enter_context(tqdm(total=len(files) + 1e-6, bar_format=layout, leave=False, disable=None))
         settings, reports = FlagSettings(sensitivity, group_size), Reports(readings, summaries, plot, video, landmarks)
-        batch = Batch(classifier, settings, rate, crops, documents, storyboard, bar.update, reports)
+        batch = Batch(
+            classifier, settings, rate, crops, documents, storyboard, bar.update, reports, Hints(**hints), names
+        )
         refused = False
         for outcome in batch.run(files):
             refused |= not outcome.analysis
@@ -90,14 +97,14 @@ def analyze(
 
 def _check_outputs(outputs: dict[str, str | None]) -> set[Path]:
     """The files that these options write."""
-    from emotions.media.files import is_footage
+    from emotions.media.parts import holds_footage
 
     written: dict[Path, str] = {}
     for option, out in outputs.items():
         if not out:
             continue
         # As in `mien analyze --json *.mp4`, where the shell puts a clip in the place of OUT.
-        if Path(out).is_file() and is_footage(Path(out)):
+        if Path(out).is_file() and holds_footage(Path(out)):
             raise click.ClickException(f"{option} would overwrite {out}, which is a video or a photo.")
         if (other := written.setdefault(Path(out).resolve(), option)) != option:
             raise click.ClickException(f"{other} and {option} cannot both write to {out}.")
@@ -138,4 +145,4 @@ def _report(analysis: "Analysis") -> str:
     details = [f"{clock_time(flag.start)}  {flag.sentence}" for flag in alerts]
     if coverage.level != "good":
         details.append(sentence_on(coverage))
-    return "\n  ".join([", ".join(summary), *details])
+    return "\n  ".join([", ".join(summary), *analysis.media.remarks, *details])

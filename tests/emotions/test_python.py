@@ -10,6 +10,7 @@ import shlex
 import subprocess
 import sys
 import weakref
+import zipfile
 from fractions import Fraction
 from pathlib import Path
 
@@ -219,3 +220,29 @@ def test_bad_options_get_one_sentence(tmp_path, monkeypatch, options, cause):
     before = write_clip(Path("a.mp4"), 0.2).read_bytes()
     refused = mien("a.mp4", *options)
     assert (refused.exit_code, cause in refused.stderr, Path("a.mp4").read_bytes()) == (1, True, before)
+
+
+def test_a_path_is_read_as_the_command_reads_it(shared, tmp_path):
+    with zipfile.ZipFile(tmp_path / "Gate_20261114214200.zip", "w") as archive:
+        archive.write(shared / "data/field/upside-down.mp4", "0001.mp4")
+    result = analyse(Path(archive.filename))
+    assert [flag.expression for flag in result.flags if flag.alert] == ["fear"]
+    assert (result.media.camera, result.media.remarks) == ("Gate", ("The picture was turned the other way up.",))
+    with pytest.raises(InputError, match="several recordings; `mien analyze`"):
+        analyse(shared / "data/field/two-cameras.mkv")
+
+
+def test_each_recording_of_a_zip_has_its_own_name_in_every_output(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    clip, members = write_clip(tmp_path / "clip.mp4", 1), ("cam1/0001.mp4", "вхід/0001.mp4")
+    with zipfile.ZipFile("export.zip", "w") as archive:
+        for member in members:
+            archive.write(clip, member)
+    options = "--csv r.csv --summary t.csv --plot plots --video videos --storyboard boards"
+    assert CliRunner().invoke(main, ["analyze", "export.zip", *options.split()]).exit_code == 0
+    for table in ("r.csv", "t.csv"):
+        assert set(pandas.read_csv(table).file) == {f"export.zip#{member}" for member in members}
+        assert Path(table).read_text().startswith("\ufeff")
+    for folder, ending in {"plots": ".timeline.png", "videos": ".annotated.mp4", "boards": ""}.items():
+        made = sorted(path.name for path in Path(folder).iterdir())
+        assert made == [f"export.zip#{camera}_0001.mp4{ending}" for camera in ("cam1", "вхід")]

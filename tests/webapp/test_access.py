@@ -51,7 +51,7 @@ LEAST_ROLE = {
         POST recordings/{pk}/storyboard/, POST recordings/{pk}/storyboard/reset/,
         PATCH recordings/{pk}/storyboard/{scene}/, DELETE recordings/{pk}/storyboard/{scene}/,
         POST flags/{pk}/comments/, POST flags/bulk/, POST flags/{pk}/responder/, DELETE flags/{pk}/responder/,
-        POST sources/{pk}/snooze/, DELETE sources/{pk}/snooze/,
+        POST sources/{pk}/snooze/, DELETE sources/{pk}/snooze/, POST filing/preview/, POST filing/choices/,
         POST marks/, DELETE marks/{pk}/, POST incidents/, PATCH incidents/{pk}/, DELETE incidents/{pk}/,
         POST incidents/{pk}/comments/, POST incidents/{pk}/parts/, DELETE incidents/{pk}/parts/{part}/,
         PUT incidents/{pk}/parts/{part}/clip/,

@@ -5,7 +5,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
-from webapp.analysis import tasks
+from webapp.analysis import results, tasks
 from webapp.analysis.segments import subject_of
 from webapp.core.jobs.models import Job
 from webapp.core.jobs.queueing import enqueue
@@ -14,6 +14,16 @@ from webapp.footage.recordings.models import UNFINISHED, Analysis, Chunk, Record
 
 def start(recording: Recording, **_: Any) -> None:
     tasks.begin(recording)
+
+
+def start_over(recording: Recording, **_: Any) -> None:
+    """For footage that has grown. As after a crash, its flags find their rows, and only new alerts are sent."""
+    drop_jobs(recording)
+    recording.refresh_from_db()
+    recording.analyses.exclude(pk=recording.analysis_id).delete()  # type: ignore[attr-defined]
+    recording.current.sightings.all().delete()
+    results.update(recording.current, status=Status.QUEUED, progress=0, error="", finished_at=None)
+    tasks.queue_opening(recording, recording.current)
 
 
 def follow_move(recording: Recording, **_: Any) -> None:

@@ -66,6 +66,11 @@ def remember_as_old(analysis: Analysis, **_: Any) -> None:
         OldFootage.objects.filter(recording=analysis.recording, until__lt=until).update(until=until)
 
 
+def expect_more(recording: Recording, **_: Any) -> None:
+    """What a file has grown by is news."""
+    OldFootage.objects.filter(recording=recording, until__gt=recording.duration).update(until=recording.duration)
+
+
 def afresh() -> QuerySet[Flag]:
     """A recording may have been moved or renamed since its worker opened it."""
     return with_reviews(Flag.objects.select_related("recording__source")).order_by("raised_at", "-strength")

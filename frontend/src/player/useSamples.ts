@@ -32,7 +32,7 @@ export const prefetchFacesAt = (id: number, t: number, outlines: boolean, sample
   queryClient.prefetchQuery(windowQuery(id, Math.floor(t / WINDOW), outlines, sampleRate));
 
 /** What it takes to show a recording. */
-export type Playable = Pick<Recording, "id" | "kind" | "width" | "height" | "playback" | "photo_times">;
+export type Playable = Pick<Recording, "id" | "kind" | "width" | "height" | "playback" | "plays_copy" | "photo_times">;
 
 /** The time of the picture that the player shows. */
 export const shownTime = ({ kind, photo_times }: Playable, { t, frameTime }: PlayState) =>

@@ -9,7 +9,7 @@ import site from "@/site/Site.module.css";
 import { Undated } from "@/site/Undated";
 import { useSources } from "@/sources/queries";
 import { SourceFilter } from "@/sources/SourceFilter";
-import { DayInputs } from "@/ui/filters";
+import { SpanInputs } from "@/ui/filters";
 import { Page } from "@/ui/Page";
 import { Empty, Loaded } from "@/ui/states";
 import { useAddress } from "@/ui/useAddress";
@@ -95,7 +95,7 @@ export default function TrendsPage() {
     >
       <Group gap="xs">
         <SourceFilter />
-        <DayInputs />
+        <SpanInputs withTime={false} />
         <SegmentedControl
           size="xs"
           aria-label="Columns"

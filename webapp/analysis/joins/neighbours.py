@@ -15,7 +15,7 @@ def alike(recording: Recording) -> QuerySet[Recording]:
     """What a camera kept has its own margins, and was flagged as one stream."""
     if recording.kind != MediaKind.VIDEO or recording.kept_live:
         return Recording.objects.none()
-    same = {"source": recording.source_id, "width": recording.width, "height": recording.height}
+    same = {name: getattr(recording, name) for name in ("source_id", "camera", "track", "width", "height")}
     others = Recording.objects.filter(**same, kind=MediaKind.VIDEO, kept_live=False, duration__gt=SLACK.total_seconds())
     return others.exclude(pk=recording.pk).exclude(analysis__status=Status.FAILED).select_related("analysis")
 

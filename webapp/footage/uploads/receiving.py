@@ -23,6 +23,7 @@ from webapp.accounts.access import visible
 from webapp.core.api.errors import Refusal, conflict
 from webapp.core.storage import BLOCK_BYTES, delete_folder, names_in, require_room_for
 from webapp.footage import library
+from webapp.footage.filing.rules import Filing
 from webapp.footage.recordings.models import Recording, Status
 from webapp.footage.sources.models import Source
 from webapp.footage.uploads import pieces
@@ -122,13 +123,11 @@ def arrival_of(upload: Upload) -> library.Arrival:
 def complete(upload: Upload, sha256: str, by: str) -> None:
     upload.sha256 = sha256
     if not upload.for_sequence:
-        same = upload.source.recordings.filter(sha256=sha256)
-        same = same.filter(external_id=upload.external_id) if upload.external_id else same
+        filing, facts = Filing(**{"within": [], **upload.filing}), {"external_id": upload.external_id}
+        same = library.made_from(sha256, upload.source, filing).filter(**facts if upload.external_id else {})
         upload.recording = same.exclude(analysis__status__in=(Status.FAILED, Status.CANCELLED)).first()
         upload.duplicate = upload.recording is not None
-        upload.recording = upload.recording or library.add(
-            [arrival_of(upload)], upload.source, by, external_id=upload.external_id
-        )
+        upload.recording = upload.recording or library.take_in(arrival_of(upload), upload.source, by, filing, **facts)
     upload.save()
 
 
@@ -153,9 +152,12 @@ def make_sequence(
     for photo in photos:
         with local_file(photo) as file:
             pieces.catch_up(photo, file)
-    recording = library.add(
-        [*map(arrival_of, photos)], source or photos[0].source, str(actor), name, started_at, external_id
-    )
+    files, source, by = [*map(arrival_of, photos)], source or photos[0].source, str(actor)
+    if len(files) == 1:
+        filing = Filing.of(actor, source, started_at)
+        recording = library.take_in(files[0], source, by, filing, name, external_id=external_id)
+    else:
+        recording = library.add(files, source, by, name, started_at=started_at, external_id=external_id)
     for photo in photos:
         discard(photo)
     return recording

@@ -156,6 +156,7 @@ class PlayableSerializer(serializers.ModelSerializer):
     started_at = serializers.DateTimeField()
     kind = serializers.ChoiceField(MediaKind.choices)
     playback = serializers.ChoiceField(Playback.choices)
+    plays_copy = serializers.BooleanField(source="playback_copy")
     photo_times = numbers()
     length = serializers.SerializerMethodField(help_text="In seconds.")
     analysis = serializers.IntegerField(source="analysis_id")
@@ -167,7 +168,8 @@ class PlayableSerializer(serializers.ModelSerializer):
         read_only_fields = ["id", "source", "width", "height"]
         fields = [
             *read_only_fields,
-            *("started_at", "kind", "playback", "photo_times", "length", "analysis", "analysed_until", "alerts"),
+            *("started_at", "kind", "playback", "plays_copy", "photo_times", "length"),
+            *("analysis", "analysed_until", "alerts"),
         ]
 
     def get_length(self, recording: Recording) -> float:
