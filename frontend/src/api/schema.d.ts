@@ -157,6 +157,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/filing/choices/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Remember each camera's source, for the uploads that name none. */
+        post: operations["filing_choices_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/filing/preview/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description The cameras that these names tell of, each with its source and span. Nothing is changed. */
+        post: operations["filing_preview_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/flags/": {
         parameters: {
             query?: never;
@@ -1087,7 +1121,7 @@ export interface paths {
         /** @description The library, newest first. */
         get: operations["recordings_list"];
         put?: never;
-        /** @description Upload a video or a photo, and start its analysis. A file that cannot be read ends as `failed`. */
+        /** @description Upload a video, a photo or a ZIP, and start its analysis. A file that cannot be read ends as `failed`. */
         post: operations["recordings_create"];
         delete?: never;
         options?: never;
@@ -2132,6 +2166,15 @@ export interface components {
             /** @description It has been offline long enough to raise an alert. */
             silent: boolean;
         };
+        CameraChoiceRequest: {
+            camera?: string | null;
+            source: number;
+            /** @description For a source that has none. */
+            date_order?: components["schemas"]["DateOrder"];
+        };
+        CameraChoicesRequest: {
+            choices: components["schemas"]["CameraChoiceRequest"][];
+        };
         CameraHealth: {
             /** @description That of its source. */
             id: number;
@@ -2144,6 +2187,27 @@ export interface components {
              */
             rate: number;
             dropped: number;
+        };
+        CameraLine: {
+            /** @description The same for all spellings of one camera's name. */
+            key: string;
+            camera: string | null;
+            /** @description The one chosen for it before, or else one of the same name. */
+            source: number | null;
+            /** @description Uploads that name no source go there. */
+            remembered: boolean;
+            /** @description Positions in the request's list. */
+            files: number[];
+            /** @description Of its files, with those in ZIPs. */
+            count: number;
+            /** @description The first and the last time in the names, before any clock offset. */
+            span: string[] | null;
+            /** @description A name whose day and month cannot be told apart. */
+            doubtful: string | null;
+            /** @description Where one is doubtful, the span by each date order. */
+            spans: {
+                [key: string]: string[] | null;
+            };
         };
         CameraRequest: {
             /** @description `behind`: frames are being dropped. `unwatched`: no worker has it. */
@@ -2433,6 +2497,8 @@ export interface components {
             reason: string | null;
             sentence: string;
         };
+        /** @enum {string} */
+        DateOrder: "dmy" | "mdy" | "ymd";
         Deletion: {
             /** @description Those that would be deleted. */
             recordings: number;
@@ -2533,6 +2599,10 @@ export interface components {
             /** Format: double */
             duration: number;
             truncated: boolean;
+            camera: string | null;
+            /** Format: date-time */
+            started_at: string | null;
+            remarks: string[];
         };
         DocumentSample: {
             /** Format: double */
@@ -3199,6 +3269,15 @@ export interface components {
             /** Format: date-time */
             retired_at: string | null;
         };
+        NamedFileRequest: {
+            /** @description Its name, with its folders. */
+            filename: string;
+            /** @description The paths in it, of a ZIP. */
+            members?: string[];
+        };
+        NamesRequest: {
+            files: components["schemas"]["NamedFileRequest"][];
+        };
         NewAssignmentRequest: {
             /**
              * Format: int64
@@ -3550,6 +3629,22 @@ export interface components {
             reach?: number;
             /** @description Polygons, in fractions of the frame's width and height, whose faces count for no flag or timeline. */
             ignored_zones?: number[][][];
+            /** @description Seconds to add to the times in its files and their names. It applies to footage that arrives later. */
+            clock_offset?: number;
+            /** @description How a name such as 03-04-2026 is read. While it is null, such a file gets no start. */
+            date_order?: (components["schemas"]["DateOrder"] | components["schemas"]["NullEnum"]) | null;
+            /** @description Degrees clockwise. While this and `stretch` are null, the faces tell both. */
+            turn?: (components["schemas"]["TurnEnum"] | components["schemas"]["NullEnum"]) | null;
+            /**
+             * Format: double
+             * @description Times the width.
+             */
+            stretch?: number | null;
+            /**
+             * Format: double
+             * @description Of raw streams with none.
+             */
+            frame_rate?: number | null;
             /** @description An RTSP or HTTP MJPEG address to watch, or empty. Replies hold *** in place of its password. */
             stream_url?: string;
             /** @description A folder on the server whose files are taken in, or empty. */
@@ -3655,6 +3750,7 @@ export interface components {
             started_at: string;
             kind: components["schemas"]["MediaKind"];
             playback: components["schemas"]["Playback"];
+            plays_copy: boolean;
             photo_times: number[];
             /**
              * Format: double
@@ -3949,6 +4045,16 @@ export interface components {
             readonly analysis: number;
             /** Format: double */
             readonly analysed_until: number;
+            /** @description Its video is a copy that was made for playback. */
+            readonly plays_copy: boolean;
+            /** @description As its file's name says, or empty. */
+            readonly camera: string;
+            /** @description What was corrected or guessed in reading it. */
+            readonly remarks: string[];
+            /** @description The other recordings that its upload held, as tracks or in a ZIP. */
+            readonly others: number[];
+            /** @description `others` may grow. */
+            readonly unpacking: boolean;
             readonly model: string;
             readonly method_version: number;
             /** @description It was read by an earlier method, so new settings leave its flags alone. `retry/` reads it anew. */
@@ -4272,6 +4378,22 @@ export interface components {
             reach: number;
             /** @description Polygons, in fractions of the frame's width and height, whose faces count for no flag or timeline. */
             ignored_zones: number[][][];
+            /** @description Seconds to add to the times in its files and their names. It applies to footage that arrives later. */
+            clock_offset: number;
+            /** @description How a name such as 03-04-2026 is read. While it is null, such a file gets no start. */
+            date_order: (components["schemas"]["DateOrder"] | components["schemas"]["NullEnum"]) | null;
+            /** @description Degrees clockwise. While this and `stretch` are null, the faces tell both. */
+            turn: (components["schemas"]["TurnEnum"] | components["schemas"]["NullEnum"]) | null;
+            /**
+             * Format: double
+             * @description Times the width.
+             */
+            stretch: number | null;
+            /**
+             * Format: double
+             * @description Of raw streams with none.
+             */
+            frame_rate: number | null;
             readonly recordings: number;
             readonly open_alerts: number;
             /** @description Recordings whose flags await new settings. */
@@ -4332,6 +4454,22 @@ export interface components {
             reach?: number;
             /** @description Polygons, in fractions of the frame's width and height, whose faces count for no flag or timeline. */
             ignored_zones?: number[][][];
+            /** @description Seconds to add to the times in its files and their names. It applies to footage that arrives later. */
+            clock_offset?: number;
+            /** @description How a name such as 03-04-2026 is read. While it is null, such a file gets no start. */
+            date_order?: (components["schemas"]["DateOrder"] | components["schemas"]["NullEnum"]) | null;
+            /** @description Degrees clockwise. While this and `stretch` are null, the faces tell both. */
+            turn?: (components["schemas"]["TurnEnum"] | components["schemas"]["NullEnum"]) | null;
+            /**
+             * Format: double
+             * @description Times the width.
+             */
+            stretch?: number | null;
+            /**
+             * Format: double
+             * @description Of raw streams with none.
+             */
+            frame_rate?: number | null;
             /** @description An RTSP or HTTP MJPEG address to watch, or empty. Replies hold *** in place of its password. */
             stream_url?: string;
             /** @description A folder on the server whose files are taken in, or empty. */
@@ -4634,6 +4772,8 @@ export interface components {
             /** @description At each angle. */
             accuracy: number[];
         };
+        /** @enum {integer} */
+        TurnEnum: 0 | 90 | 180 | 270;
         Upload: {
             /** Format: uuid */
             id: string;
@@ -5072,6 +5212,91 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Delivery"];
+                };
+            };
+            /** @description The request was refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The disk is full (507), or Mien ran into a fault. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    filing_choices_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CameraChoicesRequest"];
+                "application/x-www-form-urlencoded": components["schemas"]["CameraChoicesRequest"];
+                "multipart/form-data": components["schemas"]["CameraChoicesRequest"];
+            };
+        };
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description The request was refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The disk is full (507), or Mien ran into a fault. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    filing_preview_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NamesRequest"];
+                "application/x-www-form-urlencoded": components["schemas"]["NamesRequest"];
+                "multipart/form-data": components["schemas"]["NamesRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CameraLine"][];
                 };
             };
             /** @description The request was refused. */
@@ -10795,7 +11020,7 @@ export interface operations {
             header: {
                 "Tus-Resumable": "1.0.0";
                 "Upload-Length": number;
-                /** @description `filename`, `source`, `external_id` and `sequence`. */
+                /** @description `filename` with its folders, `source` or `default_source`, `started_at`, `external_id` and `sequence`. */
                 "Upload-Metadata"?: string;
             };
             path?: never;
