@@ -1,4 +1,4 @@
-"""Build hook: adds MediaPipe's two face models, the compiled front end and a font to the package."""
+"""Build hook: adds MediaPipe's two face models, the compiled front end with the manual, and a font to the package."""
 
 import hashlib
 import os

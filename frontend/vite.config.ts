@@ -6,7 +6,7 @@ export default defineConfig(({ command }) => ({
   plugins: [react()],
   resolve: { tsconfigPaths: true },
   // `npm run dev` serves the pages and passes API calls to a running `mien serve`.
-  server: { proxy: { "/api": { target: "http://127.0.0.1:8000", ws: true } } },
+  server: { proxy: { "/api": { target: "http://127.0.0.1:8000", ws: true } }, fs: { allow: [".", "../docs"] } },
   build: {
     outDir: "../webapp/static/app",
     emptyOutDir: true,

@@ -1,5 +1,16 @@
 import { ActionIcon, Kbd, type MantineColorScheme, Menu, useMantineColorScheme } from "@mantine/core";
-import { Check, CircleUser, Keyboard, KeyRound, LogOut, type LucideIcon, Monitor, Moon, Sun } from "lucide-react";
+import {
+  Check,
+  CircleHelp,
+  CircleUser,
+  Keyboard,
+  KeyRound,
+  LogOut,
+  type LucideIcon,
+  Monitor,
+  Moon,
+  Sun,
+} from "lucide-react";
 import { Link } from "react-router";
 import { signOut, useSession } from "@/account/session";
 import { tellFailure } from "@/ui/dialogs";
@@ -10,7 +21,7 @@ const SCHEMES: [MantineColorScheme, string, LucideIcon][] = [
   ["auto", "As the system", Monitor],
 ];
 
-export function AccountMenu({ onHelp }: { onHelp: () => void }) {
+export function AccountMenu({ manual, onHelp }: { manual: string; onHelp: () => void }) {
   const user = useSession().data?.user;
   const { colorScheme, setColorScheme } = useMantineColorScheme();
   return (
@@ -35,6 +46,9 @@ export function AccountMenu({ onHelp }: { onHelp: () => void }) {
           </Menu.Item>
         ))}
         <Menu.Divider />
+        <Menu.Item leftSection={<CircleHelp />} component={Link} to={manual}>
+          Manual for this page
+        </Menu.Item>
         <Menu.Item leftSection={<Keyboard />} rightSection={<Kbd size="xs">?</Kbd>} onClick={onHelp}>
           Keyboard shortcuts
         </Menu.Item>

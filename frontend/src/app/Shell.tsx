@@ -1,9 +1,10 @@
-import { Group, Switch, Tooltip, useComputedColorScheme, useMantineColorScheme } from "@mantine/core";
+import { ActionIcon, Group, Switch, Tooltip, useComputedColorScheme, useMantineColorScheme } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
-import { WifiOff } from "lucide-react";
+import { CircleHelp, WifiOff } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useLocation, useNavigate } from "react-router";
 import { useRole } from "@/account/session";
+import { manualFor } from "@/manual/parts";
 import { useSources } from "@/sources/queries";
 import { setAnonymous, useAnonymous } from "@/ui/anonymous";
 import { useShortcuts } from "@/ui/shortcuts";
@@ -39,6 +40,7 @@ function Navigation({ destinations }: { destinations: Destination[] }) {
 export function Shell({ children }: { children: ReactNode }) {
   const lost = useWorkspaceUpdates();
   const navigate = useNavigate();
+  const manual = manualFor(useLocation().pathname);
   const hasRole = useRole();
   const destinations = DESTINATIONS.filter(({ role }) => hasRole(role));
   const anonymous = useAnonymous();
@@ -71,7 +73,12 @@ export function Shell({ children }: { children: ReactNode }) {
             />
           </Tooltip>
           <UploadButton size="xs" />
-          <AccountMenu onHelp={help.open} />
+          <Tooltip label="Manual">
+            <ActionIcon component={Link} to={manual} aria-label="Manual for this page" visibleFrom="xs">
+              <CircleHelp style={{ width: 20, height: 20 }} />
+            </ActionIcon>
+          </Tooltip>
+          <AccountMenu manual={manual} onHelp={help.open} />
         </Group>
       </header>
       {lost && (
