@@ -80,10 +80,24 @@ def test_the_wall_has_no_serious_fault_and_fits(page, server, camera, size):
         server.api.post("sources/", json={"name": name, "stream_url": url}).raise_for_status()
     page.set_viewport_size(size)
     page.goto("/live")
-    expect(region(page, "Gate")).to_contain_text("3 faces")
+    expect(page.get_by_role("img", name="Gate: 3 faces")).to_be_visible()
+    if size == PHONE:
+        page.get_by_role("button", name="Yard").click()
     expect(region(page, "Yard")).to_contain_text("no stream at this path")
     assert faults_in_both_themes(page) == []
     assert page.evaluate("document.documentElement.scrollWidth") <= size["width"]
+
+
+def test_the_webcam_steps_back_once_there_are_cameras(page, server, camera, marked_clip):
+    server.api.post("sources/", json={"name": "Gate", "stream_url": camera.url}).raise_for_status()
+    page.goto("/live")
+    expect(region(page, "Gate")).to_contain_text("3 faces")
+    page.evaluate(FAKE_WEBCAM, list(jpegs_of(marked_clip)[0][0]))
+    expect(page.get_by_role("button", name="Use my webcam")).to_have_text("")
+    page.get_by_role("button", name="Use my webcam").click()
+    expect(page.get_by_role("img", name="My webcam: 3 faces")).to_be_visible()
+    page.keyboard.press("Escape")
+    wait_for(lambda: not page.evaluate("webcam.active"), "the camera's light to go out")
 
 
 def test_a_picture_that_stops_coming_is_not_live(page, server, camera):

@@ -1,8 +1,12 @@
+from copy import copy
+
 import pytest
+from django.db import connection
 
 from tests.webapp.calls import API, get, listed
 from tests.webapp.crowd import analyse_as_scripted, claim_analysis
 from webapp.analysis import overview
+from webapp.analysis.models import Flag
 from webapp.core.storage import local_path
 from webapp.footage.sources.models import Source
 
@@ -73,3 +77,21 @@ def test_settings_that_change_during_an_analysis_apply_when_it_ends(api, recordi
 def test_bad_settings_name_their_field(api, change):
     [source] = listed(api, "sources/")
     assert list(api.patch(f"{API}/sources/{source['id']}/", change).json()["fields"]) == list(change)
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="counts the steps of SQLite's machine")
+def test_listing_sources_does_not_go_through_every_alert_for_each(api, alert):
+    def steps_to_list():
+        steps = []
+        connection.connection.set_progress_handler(lambda: steps.append(1), 100)
+        try:
+            assert get(api, "sources/", limit=100)["results"][0]["open_alerts"] == 2002
+        finally:
+            connection.connection.set_progress_handler(None, 0)
+        return len(steps)
+
+    alert.pk = None
+    Flag.objects.bulk_create(copy(alert) for _ in range(2000))
+    with_one = steps_to_list()
+    Source.objects.bulk_create(Source(name=f"Gate {number}") for number in range(40))
+    assert steps_to_list() < 2 * with_one

@@ -1,7 +1,7 @@
 """Cameras' addresses: checking them as people type them, and hiding the passwords in them."""
 
 import re
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 from emotions.errors import InputError
 from emotions.media.streams import SCHEMES
@@ -12,6 +12,7 @@ _HOST = re.compile(r"(\[[0-9a-fA-F:.]+\]|[\w.-]+)(:\d{1,5})?", re.ASCII)
 # Many cameras take their password in the query or the path, as in /user=admin_password=secret_channel=1.
 _NAMED_SECRET = re.compile(r"(?i)((?:pass|pwd|pw|pas|psw|token|key|secret|auth|sig|cred)[a-z]*=|[?&]p=)[^&]+")
 _LONGEST_RTSP_LOGIN = 128  # FFmpeg cuts a longer one short
+_USUAL_PORTS = {"rtsp": 554, "rtsps": 322, "http": 80, "https": 443}
 _ALLOWED = "%!$&'()*+,;=:"
 
 
@@ -37,6 +38,16 @@ def checked(text: str) -> str:
     return url
 
 
+def with_login(url: str, user: str, password: str) -> str:
+    """For a user name and a password that were given apart from the address, and so are taken letter for letter."""
+    parts = _PARTS.fullmatch(url)
+    if not parts or not (user or password):
+        return url
+    if parts["login"]:
+        raise InputError("The address has a login of its own; give the user name and the password only once.")
+    return f"{parts['scheme']}://{quote(user, safe='')}:{quote(password, safe='')}@{parts['host']}{parts['rest']}"
+
+
 def masked(url: str) -> str:
     """With *** for each password."""
     parts = _PARTS.fullmatch(url)
@@ -52,6 +63,15 @@ def host_only(url: str) -> str:
     """For those who do not manage cameras, since a path can be a secret too."""
     parts = urlsplit(url)
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
+
+
+def login_of(url: str) -> str:
+    """The host with all that an address says to get in, which a recorder's channels share. Empty if it says nothing."""
+    parts = urlsplit(url)
+    login = parts.netloc.rpartition("@")[0]
+    secrets = [found[0].partition("_channel=")[0] for found in _NAMED_SECRET.finditer(f"{parts.path}?{parts.query}")]
+    port = parts.port or _USUAL_PORTS[parts.scheme]
+    return " ".join([f"{parts.hostname}:{port}", unquote(login), *secrets]) if login or secrets else ""
 
 
 def unmasked(url: str, stored: str) -> str:

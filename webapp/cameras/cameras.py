@@ -1,9 +1,12 @@
 """Watching one camera: connecting, reconnecting, and saying how it fares."""
 
 import logging
+import random
 import time
 from collections import deque
+from collections.abc import Iterator
 from contextlib import closing
+from datetime import datetime
 from functools import partial
 from itertools import chain
 from typing import Any
@@ -13,12 +16,12 @@ from django.conf import settings
 from django.db import close_old_connections, transaction
 from django.utils import timezone
 
-from emotions.errors import Fault, InputError
+from emotions.errors import Fault, InputError, LoginRefused
 from emotions.inference import SAMPLE_RATE
 from emotions.media.streams import LiveFrame, Pace, Stream
 from webapp.analysis.classifier import model_of_source
 from webapp.analysis.stored_coverage import to_stored
-from webapp.cameras import wall
+from webapp.cameras import logins, wall
 from webapp.cameras.back_off import BackOff
 from webapp.cameras.clips import Origin
 from webapp.cameras.models import Camera, CameraState
@@ -34,6 +37,9 @@ PROMPT_SECONDS = 0.1  # a frame that took longer is not shown on the wall, so th
 LATELY = 10.0  # seconds
 BEHIND_FROM = 10  # frames dropped lately
 
+REFUSED = "The camera refused the user name or the password."
+IN_LINE = "It waits for its turn, since Mien connects to one channel of a recorder at a time."
+
 log = logging.getLogger(__name__)
 
 
@@ -43,6 +49,7 @@ def set_address(source: Source, url: str) -> None:
     if url == (before.url if before else ""):
         return
     Camera.objects.filter(source=source).delete()
+    logins.forget_unused()
     transaction.on_commit(partial(wall.clear, source.pk), robust=True)
     if url:  # those who were told that it is silent are owed word of its return
         Camera.objects.create(source=source, url=url, silent=bool(before and before.silent))
@@ -88,8 +95,7 @@ class Watcher:
     def run(self) -> None:
         while True:
             try:
-                self._look_at_settings()
-                self._follow_stream()
+                self._follow_stream(self._await_turn())
             except InputError as error:
                 self._report_offline(str(error))
             except ClaimLost:
@@ -112,12 +118,28 @@ class Watcher:
         self._look()
         self._origin = origin_of(self._camera.source, "camera")
 
-    def _follow_stream(self) -> None:
+    def _await_turn(self) -> logins.Attempt:
+        began = time.monotonic()
+        while True:
+            self._look_at_settings()
+            attempt = logins.Attempt(self._camera.url, has_worked=bool(self._camera.last_frame_at))
+            if until := attempt.barred_until():
+                self._report_offline(REFUSED, until)
+            elif attempt.take_turn():
+                return attempt
+            elif self._camera.error or time.monotonic() - began >= settings.CAMERA_SILENCE_SECONDS:
+                self._report_offline(self._camera.error or IN_LINE)
+            else:  # as after a restart, when it is not the camera that was away
+                self._report(reported_state=CameraState.CONNECTING)
+            # Not all channels at once, and those that keep failing ask less often, so that they crowd out no other.
+            time.sleep((REPORT_SECONDS if until else LOOK_SECONDS + self._pause) * random.uniform(0.25, 1))
+
+    def _follow_stream(self, attempt: logins.Attempt) -> None:
         """Returns when the source gets another model."""
         stream, health = stream_at(self._camera.url), Health()
         looks, reports = Pace(1 / LOOK_SECONDS), Pace(1 / REPORT_SECONDS)
         with closing(stream.frames(SAMPLE_RATE)) as frames:
-            first = next(frames)
+            first = connect(frames, attempt)
             with closing(Watch(self._origin, first, self._claim.writing)) as watch:
                 for frame in self._claim.through(chain([first], frames)):
                     now = self._last_frame = time.monotonic()
@@ -137,27 +159,30 @@ class Watcher:
                         self._pause = 0
 
     def _show(self, frame: LiveFrame, watch: Watch) -> None:
-        wall.show(self._camera.pk, wall.Moment(watch.scene(), wall.picture_of(frame)))
+        pictures = wall.picture_of(frame), wall.picture_of(frame, wall.SMALL_WIDTH)
+        wall.show(self._camera.pk, wall.Moment(watch.scene(), *pictures))
         self._is_wanted = wall.is_wanted(self._camera.pk)
 
     def _report_frame(self, watch: Watch, health: Health) -> None:
         seen = {"last_frame_at": timezone.now(), "coverage": to_stored(watch.coverage())}
-        self._report(**health.figures(), **seen, error="", silent=False)
+        self._report(**health.figures(), **seen, error="", silent=False, next_try_at=None)
 
-    def _report_offline(self, cause: str) -> None:
+    def _report_offline(self, cause: str, next_try_at: datetime | None = None) -> None:
         self._look()
         silent = self._camera.silent or time.monotonic() - self._last_frame >= settings.CAMERA_SILENCE_SECONDS
-        self._report(reported_state=CameraState.OFFLINE, error=cause, silent=silent, rate=0)
-        self._wall_back_off.attempt(partial(wall.clear, self._camera.pk))
+        facts = {"reported_state": CameraState.OFFLINE, "error": cause, "next_try_at": next_try_at}
+        if self._report(**facts, silent=silent, rate=0):
+            self._wall_back_off.attempt(partial(wall.clear, self._camera.pk))
 
-    def _report(self, **facts: Any) -> None:
+    def _report(self, **facts: Any) -> bool:
+        """Whether any of them is news."""
         camera = self._camera
         changed = {name for name, value in facts.items() if getattr(camera, name) != value}
         if not changed:
-            return
+            return False
         with self._claim.writing():
             self._claim.row().update(**facts)
-            if changed & {"reported_state", "error", "silent"}:
+            if changed & {"reported_state", "error", "silent", "next_try_at"}:
                 announce.source_changed(camera.pk)
             if "silent" in changed and facts["silent"]:
                 since = camera.last_frame_at or camera.created_at
@@ -165,6 +190,21 @@ class Watcher:
             elif "silent" in changed:
                 signals.camera_came_back.send(Source, source=camera.source)
         vars(camera).update(facts)
+        return True
+
+
+def connect(frames: Iterator[LiveFrame], attempt: logins.Attempt) -> LiveFrame:
+    """The first frame. The recorder's other channels learn how the login fared."""
+    try:
+        first = next(frames)
+    except LoginRefused:
+        BackOff().insist(attempt.note_refused)
+        raise
+    except InputError:
+        attempt.end_turn()
+        raise
+    BackOff().attempt(attempt.note_accepted)
+    return first
 
 
 def watch(claim: Claim) -> None:
@@ -175,6 +215,7 @@ def first_frame(url: str) -> LiveFrame:
     """For trying an address. It waits for a second frame, since some addresses give a single photo."""
     with closing(stream_at(url).frames(SAMPLE_RATE)) as frames:
         first = next(frames)
+        logins.Attempt(url).note_accepted()  # which ends the wait after a refusal
         try:
             next(frames)
         except InputError:

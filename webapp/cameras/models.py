@@ -32,6 +32,7 @@ class Camera(Claimable):
     dropped = models.BigIntegerField(default=0, help_text="Frames dropped to keep up, since it last connected.")
     last_frame_at = models.DateTimeField(null=True)
     silent = models.BooleanField(default=False, help_text="It has been offline long enough to raise an alert.")
+    next_try_at = models.DateTimeField(null=True, help_text="Until when it waits after a refused password.")
     coverage = models.JSONField(null=True, help_text="Since it last connected, or the settings changed.")
 
     source_id: int
@@ -46,6 +47,20 @@ class Camera(Claimable):
         heard_at = self.last_frame_at if is_seen else self.heartbeat or self.created_at
         is_fresh = heard_at and timezone.now() - heard_at < UNWATCHED_AFTER
         return self.reported_state if is_fresh else CameraState.UNWATCHED
+
+
+class Login(models.Model):
+    """How a login has fared at one recorder, or at one address. See `logins.py`."""
+
+    key = models.CharField(max_length=64, unique=True, help_text="A digest of the host and the login.")
+    turn_until = models.DateTimeField(default=timezone.now, help_text="One channel is connecting, and the rest wait.")
+    accepted_at = models.DateTimeField(null=True)
+    refused_until = models.DateTimeField(null=True)
+    had_worked = models.BooleanField(default=False, help_text="The channel that was refused had been let in before.")
+
+    @property
+    def is_refused(self) -> bool:
+        return bool(self.refused_until and self.refused_until > timezone.now())
 
 
 class WatchedFolder(Claimable):

@@ -54,7 +54,7 @@ class CameraSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Camera
-        fields = ["state", "error", "rate", "dropped", "last_frame_at", "silent"]
+        fields = ["state", "error", "rate", "dropped", "last_frame_at", "silent", "next_try_at"]
 
 
 class FolderSerializer(serializers.ModelSerializer):
@@ -106,7 +106,7 @@ def in_base64(picture: bytes | None) -> str | None:
 
 def live_view(camera: Camera, moment: Moment, anonymous: bool) -> dict[str, Any]:
     """What LiveViewSerializer describes, made directly because it is sent five times a second."""
-    scene, picture = moment
+    scene, picture = moment.scene, moment.picture
     if scene and not anonymous:
         scene = {**scene, "faces": [{**face, "outline": None} for face in scene["faces"]]}
     shown = None if anonymous else in_base64(picture)

@@ -1,11 +1,14 @@
 """The live wall's WebSocket, and the webcam's."""
 
+import asyncio
 import time
 from functools import partial
+from itertools import islice
 from typing import Any
 
 from asgiref.sync import sync_to_async
 from channels.db import database_sync_to_async
+from django_filters import FilterSet
 
 from emotions.errors import InputError
 from webapp.accounts.access import has_role, visible
@@ -16,10 +19,13 @@ from webapp.cameras import wall
 from webapp.cameras.models import Camera
 from webapp.cameras.serializers import live_view
 from webapp.cameras.webcam import Webcam
+from webapp.core.api.fields import IdFilter
+from webapp.footage.sources.groups import GroupFilter
 from webapp.footage.sources.models import Source
 
 MOST_WEBCAMS = 4
 IDLE_SECONDS = 90  # a tab in the background may send only once a minute
+SMALL_PAUSE = 0.5  # seconds between the views for small tiles
 UNREADABLE, IDLE, BUSY = 4400, 4408, 4429
 
 # For what may take a while, which must not hold up the one thread that all sockets share.
@@ -28,16 +34,24 @@ webcams: set[Webcam] = set()
 
 
 class LiveSocket(Socket):
+    def asks_for(self, option: str) -> bool:
+        return self.query.get(option, "false").lower() not in ("false", "0", "")
+
     @property
     def anonymous(self) -> bool:
-        return self.query.get("anonymous", "false").lower() not in ("false", "0", "")
+        return self.asks_for("anonymous")
+
+
+class WallFilter(FilterSet):
+    source = IdFilter()
+    group = GroupFilter("source__group")
 
 
 class WallSocket(LiveSocket):
     """Only the latest moment of each camera is sent, so a slow page sees fewer, and never old ones."""
 
     async def open(self) -> None:
-        self.watching, self.states = Watching(self.scope), dict[int, tuple[str, str, bool]]()
+        self.watching, self.states = Watching(self.scope), dict[int, tuple]()
         await self.join(wall.GROUP)
 
     async def serve(self) -> None:
@@ -49,19 +63,26 @@ class WallSocket(LiveSocket):
                 renewal_due = time.monotonic() + RECHECK_SECONDS
             for view in await sync_to_async(self.views_of)(changed & self.states.keys()):
                 await self.send_json(view)
+            await asyncio.sleep(SMALL_PAUSE if self.asks_for("small") else 0)
             await self.is_woken_within(renewal_due - time.monotonic())
 
     def renew(self) -> set[int]:
         """Returns the cameras that are new to this socket, or in another state."""
         actor, before = self.caller(), self.states
-        cameras = visible(actor, Camera.objects.all())
+        if not (wanted := WallFilter(self.query, visible(actor, Camera.objects.all()))).is_valid():
+            raise Closing(GONE)
+        cameras = wanted.qs
         self.watching.note(actor, Source.objects.filter(pk__in=cameras.values("source")))
-        self.states = {camera.pk: (camera.state, camera.error, camera.silent) for camera in cameras}
+        self.states = {one.pk: (one.state, one.error, one.silent, one.next_try_at) for one in cameras}
         wall.want(self.states)
-        return {pk for pk, state in self.states.items() if before.get(pk) != state}
+        # A wall of offline cameras has no news, and the page would take that for a lost connection.
+        repeated = islice(self.states, self.asks_for("heartbeat"))
+        return {*repeated, *(pk for pk, state in self.states.items() if before.get(pk) != state)}
 
     def views_of(self, sources: set[int]) -> list[dict[str, Any]]:
-        return [live_view(one, wall.moment_of(one), self.anonymous) for one in Camera.objects.filter(pk__in=sources)]
+        small, anonymous = self.asks_for("small"), self.anonymous
+        moments = ((camera, wall.moment_of(camera)) for camera in Camera.objects.filter(pk__in=sources))
+        return [live_view(one, moment.for_small_tile() if small else moment, anonymous) for one, moment in moments]
 
 
 class WebcamSocket(LiveSocket):

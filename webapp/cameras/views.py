@@ -2,11 +2,13 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from emotions.errors import LoginRefused
 from webapp.accounts.access import find
 from webapp.accounts.auditing import VIEWING, Act, AuditedView
 from webapp.accounts.models import Action, Role
 from webapp.cameras import cameras, serializers, wall
 from webapp.cameras.models import Camera
+from webapp.core.api.errors import Refusal
 from webapp.core.api.fields import body, query
 from webapp.review.results.serializers import AnonymousQuery
 
@@ -28,9 +30,12 @@ class TrialView(AuditedView):
 
     @extend_schema(request=serializers.TrialSerializer, responses=serializers.TrialResultSerializer)
     def post(self, request: Request) -> Response:
-        """Connect to an address and return one frame, or 422 with the cause. Nothing is stored."""
+        """Connect to an address and return one frame, or 422 with the cause. Stop trying at `login_refused`."""
         form = body(request, serializers.TrialSerializer)
         camera = Camera.objects.filter(pk=form.get("source")).first()
-        frame = cameras.first_frame(serializers.with_stored_password(form["stream_url"], camera))
+        try:
+            frame = cameras.first_frame(serializers.with_stored_password(form["stream_url"], camera))
+        except LoginRefused as error:
+            raise Refusal(422, "login_refused", str(error)) from None
         picture = None if form["anonymous"] else serializers.in_base64(wall.picture_of(frame))
         return Response({"width": frame.rgb.shape[1], "height": frame.rgb.shape[0], "picture": picture})

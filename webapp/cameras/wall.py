@@ -12,7 +12,7 @@ from webapp.cameras.models import Camera, CameraState
 from webapp.core.events.waking import wake
 
 GROUP = "wall"
-WIDTH = 960
+WIDTH, SMALL_WIDTH = 960, 320
 SHOWN_SECONDS = 30
 WANTED_SECONDS = 6
 
@@ -20,11 +20,15 @@ WANTED_SECONDS = 6
 class Moment(NamedTuple):
     scene: dict[str, Any] | None = None
     picture: bytes | None = None
+    small_picture: bytes | None = None
+
+    def for_small_tile(self) -> "Moment":
+        return Moment(self.scene and {**self.scene, "timeline": []}, self.small_picture)
 
 
-def picture_of(frame: Frame) -> bytes:
+def picture_of(frame: Frame, widest: int = WIDTH) -> bytes:
     height, width = frame.rgb.shape[:2]
-    shrink = min(WIDTH / width, 1)
+    shrink = min(widest / width, 1)
     rgb = resized(frame.rgb, (round(width * shrink), max(round(height * shrink), 1)))
     return cv2.imencode(".jpg", cv2.cvtColor(rgb, cv2.COLOR_RGB2BGR), (cv2.IMWRITE_JPEG_QUALITY, 75))[1].tobytes()
 

@@ -24,8 +24,12 @@ export function Health({ camera }: { camera: Camera }) {
 }
 
 /** Why a camera shows no picture, or nothing if it does. */
-export function troubleOf({ state, error, last_frame_at }: Camera): string | undefined {
+export function troubleOf({ state, error, last_frame_at, next_try_at }: Camera): string | undefined {
   const since = last_frame_at ? ` Last seen ${dayAndTime(last_frame_at)}.` : "";
+  if (state === "offline" && next_try_at) {
+    const wait = `So that the account is not locked, the next try is on ${dayAndTime(next_try_at)}`;
+    return `${error} ${wait}, or when the address is changed or passes a test.${since}`;
+  }
   if (state === "offline") return `${error} Mien keeps trying.${since}`;
   if (state === "stalled") return `No picture is reaching this page. Its connection may be lost.${since}`;
   if (state === "unwatched") return `No worker is watching this camera.${since}`;

@@ -1,79 +1,79 @@
-import { Anchor, Button, Paper } from "@mantine/core";
+import { Box, Button, Modal, Paper } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import { MonitorPlay, Square, Webcam as WebcamIcon } from "lucide-react";
-import { Link } from "react-router";
 import { useRole } from "@/account/session";
 import type { Source } from "@/api/types";
 import { AddSource } from "@/sources/AddSource";
+import { GroupFilter } from "@/sources/GroupFilter";
+import { AddMany } from "@/sources/many/AddMany";
 import { useSources } from "@/sources/queries";
+import { IconButton } from "@/ui/IconButton";
 import { Page } from "@/ui/Page";
 import { Empty, Loaded } from "@/ui/states";
-import { count } from "@/ui/words";
-import { troubleOf } from "./Health";
-import classes from "./Live.module.css";
-import { Monitor } from "./Monitor";
-import { useWall } from "./shots";
+import { useAddress } from "@/ui/useAddress";
+import { Wall } from "./Wall";
 import { Webcam } from "./Webcam";
 
-function Cameras({ sources }: { sources: Source[] }) {
-  const { views, lost } = useWall();
-  return sources.map(({ id, name, open_alerts }) => {
-    // A picture that has stopped must never pass for the present.
-    const view = lost ? undefined : views[id];
-    return (
-      <Monitor
-        key={id}
-        name={name}
-        title={
-          <Anchor component={Link} to={`/sources/${id}`} c="inherit" inherit>
-            {name}
-          </Anchor>
-        }
-        view={view}
-        trouble={lost ? "The connection to Mien is lost." : view && troubleOf(view.camera)}
-        aside={
-          open_alerts > 0 && (
-            <Anchor component={Link} to={`/?source=${id}`} inherit>
-              {count(open_alerts, "open alert")}
-            </Anchor>
-          )
-        }
-      />
-    );
-  });
+function NoCameras({ group }: { group?: string }) {
+  const isAdmin = useRole()("admin");
+  return (
+    <Paper withBorder>
+      {group ? (
+        <Empty icon={MonitorPlay} title="This group has no cameras" />
+      ) : (
+        <Empty icon={MonitorPlay} title="No cameras yet">
+          {isAdmin ? "Add a camera by its RTSP or MJPEG address" : "An administrator can add cameras"}. To try Mien at
+          once, use your webcam; nothing from it is kept.
+        </Empty>
+      )}
+    </Paper>
+  );
 }
 
 export default function LivePage() {
   const [webcam, { toggle }] = useDisclosure();
+  const [{ group }] = useAddress();
+  const query = useSources();
+  const cameras = query.data?.filter(({ camera }) => camera) ?? [];
+  const shown = cameras.filter((source) => !group || source.group === group);
   const isAdmin = useRole()("admin");
+
   const actions = (
     <>
+      <GroupFilter />
       {isAdmin && <AddSource label="Add a camera" camera />}
-      <Button size="xs" leftSection={webcam ? <Square /> : <WebcamIcon />} onClick={toggle}>
-        {webcam ? "Stop my webcam" : "Use my webcam"}
-      </Button>
+      {isAdmin && (
+        <Box visibleFrom={cameras.length ? "xs" : undefined}>
+          <AddMany />
+        </Box>
+      )}
+      {cameras.length ? (
+        <IconButton icon={WebcamIcon} label="Use my webcam" size={30} onClick={toggle} />
+      ) : (
+        <Button size="xs" leftSection={webcam ? <Square /> : <WebcamIcon />} onClick={toggle}>
+          {webcam ? "Stop my webcam" : "Use my webcam"}
+        </Button>
+      )}
     </>
   );
+
+  const content = (sources: Source[]) =>
+    webcam && !cameras.length ? (
+      <Box w="100%" maw={860} mx="auto">
+        <Webcam sources={sources} />
+      </Box>
+    ) : (
+      <>
+        {shown.length ? <Wall cameras={shown} group={group} /> : <NoCameras group={group} />}
+        <Modal opened={webcam} onClose={toggle} title="Webcam" size={760}>
+          <Webcam sources={sources} />
+        </Modal>
+      </>
+    );
+
   return (
-    <Page title="Live" about="Only the video around an alert is kept" actions={actions} width={2400}>
-      <Loaded query={useSources()}>
-        {(sources) => {
-          const cameras = sources.filter(({ camera }) => camera);
-          return cameras.length || webcam ? (
-            <div className={classes.wall}>
-              {webcam && <Webcam sources={sources} />}
-              <Cameras sources={cameras} />
-            </div>
-          ) : (
-            <Paper withBorder>
-              <Empty icon={MonitorPlay} title="No cameras yet">
-                {isAdmin ? "Add a camera by its RTSP or MJPEG address" : "An administrator can add cameras"}. To try
-                Mien at once, use your webcam; nothing from it is kept.
-              </Empty>
-            </Paper>
-          );
-        }}
-      </Loaded>
+    <Page title="Live" about="Only the video around an alert is kept" actions={actions} width={Number.MAX_SAFE_INTEGER}>
+      <Loaded query={query}>{content}</Loaded>
     </Page>
   );
 }

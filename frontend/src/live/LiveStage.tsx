@@ -7,14 +7,20 @@ import { count } from "@/ui/words";
 import classes from "./Live.module.css";
 import { type LiveView, useShot } from "./shots";
 
+/** On a narrower stage the lines and labels shrink too, or they would hide the picture. */
+const LABELLED_WIDTH = 280;
+
 /** A camera's latest picture with its faces and alerts. It fills the element that it is put in. */
 export function LiveStage({ view, name }: { view: LiveView; name: string }) {
   const vocabulary = useVocabulary();
   const anonymous = useAnonymous();
   const { scene, bitmap } = useShot(view);
 
-  const canvas = useCanvas((surface) => {
+  const canvas = useCanvas((whole) => {
     if (!scene) return;
+    const shrink = Math.min(1, whole.width / LABELLED_WIDTH);
+    const surface = { ...whole, width: whole.width / shrink, height: whole.height / shrink };
+    surface.context.scale(shrink, shrink);
     const framing = frame(scene, surface);
     if (bitmap?.width && !anonymous)
       surface.context.drawImage(

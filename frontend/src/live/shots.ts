@@ -15,7 +15,7 @@ export const STALLED_MILLISECONDS = 6000;
 export const jpegAddress = (base64: string) => `data:image/jpeg;base64,${base64}`;
 
 /** Each camera's latest view, by its source, and whether the connection is lost. */
-export function useWall() {
+export function useWall(wanted: { source?: number; group?: string; small?: boolean }) {
   const [views, setViews] = useState<Record<number, LiveView | undefined>>({});
   const [timers] = useState(() => new Map<number, number>());
   const heardAt = useRef(0);
@@ -29,7 +29,7 @@ export function useWall() {
   }
 
   // Another `connection` is another address, and so opens a new socket.
-  const path = withQuery("/cameras/socket/", { anonymous: useAnonymous(), connection: connection || null });
+  const path = withQuery("/cameras/socket/", { ...wanted, anonymous: useAnonymous(), connection: connection || null });
   const lost = useSocket(path, (message: unknown) => {
     const view = message as LiveView;
     const source = Number(view.source);

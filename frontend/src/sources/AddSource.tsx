@@ -7,6 +7,7 @@ import type { Source } from "@/api/types";
 import { ResponsibleUse } from "@/privacy/ResponsibleUse";
 import { Form } from "@/ui/Form";
 import { AddressInput } from "./AddressInput";
+import { GroupInput } from "./GroupInput";
 import { useAddSource } from "./queries";
 
 interface Props {
@@ -18,6 +19,7 @@ interface Props {
 function SourceForm({ camera, onAdded }: Props) {
   const [name, setName] = useState("");
   const [address, setAddress] = useState("");
+  const [group, setGroup] = useState("");
   const [tried, setTried] = useState(false);
   const add = useAddSource();
   const lacksAddress = camera && !address.trim();
@@ -26,7 +28,7 @@ function SourceForm({ camera, onAdded }: Props) {
 
   function submit() {
     setTried(true);
-    if (!lacksAddress) add.mutate({ name, stream_url: address }, { onSuccess: (source) => onAdded?.(source) });
+    if (!lacksAddress) add.mutate({ name, group, stream_url: address }, { onSuccess: (source) => onAdded?.(source) });
   }
 
   return (
@@ -41,6 +43,7 @@ function SourceForm({ camera, onAdded }: Props) {
         error={ofName}
         onChange={({ target }) => setName(target.value)}
       />
+      <GroupInput value={group} onChange={setGroup} />
       <AddressInput value={address} onChange={setAddress} error={ofAddress} />
       <ResponsibleUse />
     </Form>

@@ -4,8 +4,9 @@ import { sourceOptions, useSources } from "./queries";
 
 /** Narrows a page to one source, through `source` in its address. */
 export function SourceFilter({ flex }: Pick<BoxProps, "flex">) {
-  const [{ source = "" }, change] = useAddress();
-  const options = [{ value: "", label: "All sources" }, ...sourceOptions(useSources().data ?? [])];
+  const [{ source = "", group }, change] = useAddress();
+  const sources = useSources().data?.filter((one) => !group || one.group === group || String(one.id) === source);
+  const options = [{ value: "", label: "All sources" }, ...sourceOptions(sources ?? [])];
   return (
     <NativeSelect
       size="xs"

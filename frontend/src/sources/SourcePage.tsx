@@ -13,6 +13,7 @@ import { count } from "@/ui/words";
 import { FlagSettings } from "./FlagSettings";
 import { Inputs } from "./Inputs";
 import { useDeleteSource, useSourceEditor, useSources } from "./queries";
+import { SetGroup } from "./SetGroup";
 import { SourceAlerts } from "./SourceAlerts";
 import { SourceCoverage } from "./SourceCoverage";
 import { Zones } from "./Zones";
@@ -37,9 +38,12 @@ function SourceView({ stored }: { stored: Source }) {
     );
 
   const about = (
-    <Anchor component={Link} to={`/library?source=${source.id}`} inherit>
-      {count(source.recordings, "recording")}
-    </Anchor>
+    <>
+      {source.group && `${source.group} · `}
+      <Anchor component={Link} to={`/library?source=${source.id}`} inherit underline="always">
+        {count(source.recordings, "recording")}
+      </Anchor>
+    </>
   );
   const actions = (
     <>
@@ -48,6 +52,7 @@ function SourceView({ stored }: { stored: Source }) {
           Rename
         </Button>
       )}
+      {editable && <SetGroup source={stored} />}
       {hasRole("admin") && (
         <Button size="xs" variant="default" leftSection={<Trash2 />} onClick={remove}>
           Delete

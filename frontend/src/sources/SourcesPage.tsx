@@ -8,13 +8,17 @@ import { Page } from "@/ui/Page";
 import { Picture } from "@/ui/Picture";
 import rows from "@/ui/Rows.module.css";
 import { Empty, Loaded } from "@/ui/states";
+import { useAddress } from "@/ui/useAddress";
 import { count, dotted, percent } from "@/ui/words";
 import { AddSource } from "./AddSource";
+import { GroupFilter } from "./GroupFilter";
+import { AddMany } from "./many/AddMany";
 import { useSources } from "./queries";
 
 function SourceRow({ source }: { source: Source }) {
   const { id, latest_recording, open_alerts } = source;
   const facts = [
+    source.group,
     count(source.recordings, "recording"),
     `sensitivity ${percent(source.sensitivity)}`,
     `groups of ${source.group_size} or more`,
@@ -53,19 +57,27 @@ function SourceRow({ source }: { source: Source }) {
 
 export default function SourcesPage() {
   const navigate = useNavigate();
-  const addButton = useRole()("admin") && (
-    <AddSource label="Add a source" onAdded={({ id }) => navigate(`/sources/${id}`)} />
+  const [{ group }] = useAddress();
+  const isAdmin = useRole()("admin");
+  const actions = (
+    <>
+      <GroupFilter />
+      {isAdmin && <AddSource label="Add a source" onAdded={({ id }) => navigate(`/sources/${id}`)} />}
+      {isAdmin && <AddMany />}
+    </>
   );
   return (
-    <Page title="Sources" about="Cameras and places, each with its own settings" actions={addButton}>
+    <Page title="Sources" about="Cameras and places, each with its own settings" actions={actions}>
       <Paper withBorder style={{ overflow: "hidden" }}>
         <Loaded query={useSources()}>
           {(sources) =>
             sources.length ? (
               <ul className={rows.rows} aria-label="Sources">
-                {sources.map((source) => (
-                  <SourceRow key={source.id} source={source} />
-                ))}
+                {sources
+                  .filter((source) => !group || source.group === group)
+                  .map((source) => (
+                    <SourceRow key={source.id} source={source} />
+                  ))}
               </ul>
             ) : (
               <Empty icon={Cctv} title="You have no sources">

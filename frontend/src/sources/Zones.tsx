@@ -54,7 +54,7 @@ function OnFrame({ id, zones, onChange }: { id: number; zones: Zone[]; onChange?
 }
 
 function OnCamera({ source, zones, onChange }: { source: Source; zones: Zone[]; onChange?: (zones: Zone[]) => void }) {
-  const view = useWall().views[source.id];
+  const view = useWall({ source: source.id }).views[source.id];
   if (!view?.scene) return <Loading />;
   const aspectRatio = view.scene.width / view.scene.height;
   return (

@@ -18,6 +18,11 @@ export const sourcesQuery = queryOptions({ queryKey: ["sources"], queryFn: fetch
 
 export const useSources = () => useQuery(sourcesQuery);
 
+export function useGroups() {
+  const groups = new Set(useSources().data?.map(({ group }) => group));
+  return [...groups].filter(Boolean).sort(new Intl.Collator(undefined, { numeric: true }).compare);
+}
+
 const CAMERA_PAUSE = 5000;
 
 /** No socket announces what a camera has been able to read, so that is asked for now and then. */

@@ -27,7 +27,7 @@ class SourceCoverageSerializer(serializers.Serializer):
 
 
 def outlook(source: Source) -> dict[str, Any]:
-    measured = source.recordings.filter(analysis__status=Status.DONE, analysis__coverage__isnull=False)
+    measured = source.recordings.filter(sample=False, analysis__status=Status.DONE, analysis__coverage__isnull=False)
     recorded = list(measured.order_by("-pk").values_list("analysis__coverage", flat=True)[:LATEST])
     live = Camera.objects.filter(source=source).values_list("coverage", flat=True).first()
     every = [coverage for stored in (live, *recorded) if (coverage := from_stored(stored))]

@@ -14,9 +14,16 @@ from webapp.cameras.serializers import (
     FolderSerializer,
     with_stored_password,
 )
+from webapp.cameras.sources.counts import with_counts
 from webapp.core.api.fields import Number
+from webapp.footage.sources import groups
 from webapp.footage.sources.models import Source
 from webapp.footage.sources.naming import require_free
+
+
+class SourceListSerializer(serializers.ListSerializer):
+    def to_representation(self, data: Any) -> list:
+        return super().to_representation(with_counts(data))
 
 
 class SourceSerializer(serializers.ModelSerializer):
@@ -52,8 +59,9 @@ class SourceSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Source
+        list_serializer_class = SourceListSerializer
         fields = [
-            *("id", "name", "sensitivity", "group_size", "reach", "ignored_zones"),
+            *("id", "name", "group", "sensitivity", "group_size", "reach", "ignored_zones"),
             *("recordings", "open_alerts", "updating", "earlier_method", "latest_recording"),
             *("stream_url", "camera", "watched_folder", "folder"),
         ]
@@ -68,6 +76,8 @@ class SourceSerializer(serializers.ModelSerializer):
         return super().to_internal_value(data)
 
     def to_representation(self, source: Source) -> dict[str, Any]:
+        if not self.parent:
+            with_counts([source])
         camera, folder = getattr(source, "camera", None), getattr(source, "folder", None)
         hide = addresses.masked if self.is_for_admin else addresses.host_only
         return {
@@ -80,6 +90,8 @@ class SourceSerializer(serializers.ModelSerializer):
         url, path = (self.validated_data.pop(name, None) for name in ("stream_url", "watched_folder"))
         if "name" in self.validated_data:
             require_free(self.validated_data["name"], self.instance)
+        if "group" in self.validated_data:
+            more["group"] = groups.as_known(self.validated_data["group"], self.instance)
         source = super().save(**more)
         if url is not None:
             cameras.set_address(source, with_stored_password(url, getattr(source, "camera", None)))

@@ -1,29 +1,31 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import QuerySet
+from django_filters.rest_framework import FilterSet
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from emotions.versions import METHOD_VERSION
 from webapp.accounts.access import find, visible
 from webapp.accounts.auditing import ADDING, EDITING, AuditedView
 from webapp.accounts.models import Role
 from webapp.analysis import previewing, scheduling
-from webapp.analysis.models import Flag
 from webapp.cameras import cameras, folders
 from webapp.cameras.sources.coverage import SourceCoverageSerializer, outlook
 from webapp.cameras.sources.serializers import EffectSerializer, SourceSerializer
-from webapp.core.api.counting import count_of
 from webapp.core.api.errors import conflict
 from webapp.footage import announce
-from webapp.footage.recordings.models import Recording, Status
+from webapp.footage.sources.groups import GroupFilter
 from webapp.footage.sources.models import Source
 from webapp.footage.uploads import receiving
 from webapp.footage.uploads.models import Upload
+
+
+class SourceFilter(FilterSet):
+    group = GroupFilter("group")
 
 
 class Sources(AuditedView, generics.GenericAPIView):
@@ -31,21 +33,14 @@ class Sources(AuditedView, generics.GenericAPIView):
     roles = {"POST": Role.ADMIN, "DELETE": Role.ADMIN, "PATCH": Role.ANALYST}
 
     def get_queryset(self) -> QuerySet[Source]:
-        recordings = Recording.objects.filter(source=OuterRef("pk"))
-        analysed = recordings.filter(analysis__status=Status.DONE)
         sources = Source.objects.select_related("camera", "folder")
-        return visible(self.request.user, sources.order_by("pk")).annotate(
-            recording_count=count_of(recordings),
-            open_alerts=count_of(Flag.objects.open_alerts().filter(recording__source=OuterRef("pk"))),
-            updating=count_of(analysed.filter(analysis__outdated=True)),
-            earlier_method=count_of(analysed.filter(analysis__method_version__lt=METHOD_VERSION)),
-            latest_recording=Subquery(analysed.order_by("-pk").values("pk")[:1]),
-        )
+        return visible(self.request.user, sources.order_by("pk"))
 
 
 class SourceList(Sources, generics.ListCreateAPIView):
     """Cameras and places."""
 
+    filterset_class = SourceFilter
     audited = ADDING
 
     @transaction.atomic

@@ -15,6 +15,7 @@ class Source(models.Model):
     SOURCE_PATH = "pk"
 
     name = models.CharField(max_length=200)
+    group = models.CharField(max_length=100, blank=True, default="", help_text="A label to filter by, such as a floor.")
     sensitivity = models.FloatField(default=FlagSettings.sensitivity, validators=between(0, 1))
     group_size = models.PositiveSmallIntegerField(default=FlagSettings.group_size, validators=between(2, 100))
     reach = models.FloatField(default=FlagSettings.reach, validators=between(1, 50))
