@@ -80,7 +80,7 @@ function useRoom() {
     function measure() {
       if (!ref.current) return;
       const { top, width } = ref.current.getBoundingClientRect();
-      const foot = parseFloat(getComputedStyle(ref.current.closest("main")!).paddingBottom);
+      const foot = parseFloat(getComputedStyle(ref.current.closest("main") ?? document.body).paddingBottom);
       setRoom({ width, height: Math.floor(innerHeight - top - scrollY - foot) });
     }
     const observer = new ResizeObserver(measure);

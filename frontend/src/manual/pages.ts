@@ -17,7 +17,11 @@ const PICTURES = import.meta.glob<string>("./images/**", {
 const FIRST = "reviewing";
 
 export const PAGES = Object.entries(TEXTS)
-  .map(([file, text]) => ({ name: file.slice("./".length, -".md".length), title: /^# (.*)/m.exec(text)![1], text }))
+  .map(([file, text]) => ({
+    name: file.slice("./".length, -".md".length),
+    title: /^# (.*)/m.exec(text)?.[1] ?? file,
+    text,
+  }))
   .sort((a, b) => Number(b.name === FIRST) - Number(a.name === FIRST) || a.title.localeCompare(b.title));
 
 /** As GitHub makes it, so that the same links work there and here. */

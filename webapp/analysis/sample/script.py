@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -84,7 +85,9 @@ def readings_at(t: float, model: Model, nobody: FrameReadings) -> FrameReadings:
         "quality": 1,
     }
     empty = {name: getattr(nobody, name) for name in nobody.columns()}
-    filled = {name: np.full((len(boxes), *old.shape[1:]), known.get(name, 0), old.dtype) for name, old in empty.items()}
+    filled: dict[str, Any] = {
+        name: np.full((len(boxes), *old.shape[1:]), known.get(name, 0), old.dtype) for name, old in empty.items()
+    }
     return replace(nobody, **filled)
 
 

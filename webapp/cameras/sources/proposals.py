@@ -91,7 +91,7 @@ def of_table(content: bytes, name: str) -> list[Proposal]:
 def _proposal_in(cells: dict[str, str], where: str) -> Proposal:
     if empty := [role for role in ("name", "address") if not cells[role]]:
         raise InputError(f"There is no {empty[0]} {where}.")
-    longest = {role: Source._meta.get_field(role).max_length for role in ("name", "group")}
+    longest = {field.name: field.max_length for field in Source._meta.fields}
     for role, text in cells.items():
         if len(text) > (most := longest.get(role) or LONGEST_TEXT):
             raise InputError(f"The {role} {where} is longer than {most} characters.")
