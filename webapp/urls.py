@@ -14,6 +14,7 @@ PACKAGES = (
     "review.library",
     "review.results",
     "review.retention",
+    "review.sample",
     "cameras",
     "cameras.sources",
     "exports",

@@ -16,7 +16,8 @@ _POINT = re.compile(r"(.+)=\s*([-+]?\d*\.?\d+)\s*,\s*([-+]?\d*\.?\d+)\s*")
 def _parse_added(
     context: click.Context, parameter: click.Parameter, written: tuple[str, ...]
 ) -> dict[str, list[float]]:
-    from emotions.evaluation.labels import label_of, plain_words
+    from emotions.evaluation.labels import label_of
+    from emotions.spreadsheets import plain_words
 
     added: dict[str, list[float]] = {}
     for text in written:

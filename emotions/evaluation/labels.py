@@ -1,11 +1,11 @@
 """Labels as people write them."""
 
 import json
-import re
 from collections.abc import Collection, Iterable
 
 from emotions.errors import InputError
 from emotions.expressions import EXPRESSIONS
+from emotions.spreadsheets import plain_words
 
 _OTHER_WORDS = {
     "neutral": ("neutrality", "calm", "resting", "normal"),
@@ -17,11 +17,6 @@ _OTHER_WORDS = {
     "fear": ("fearful", "afraid", "scared", "frightened"),
 }
 _MEANINGS = {word: label for label, words in _OTHER_WORDS.items() for word in (label, *words)}
-
-
-def plain_words(text: str) -> str:
-    """The words of a name in lower case, without numbering or punctuation: "03_Happy" gives "happy"."""
-    return " ".join(re.findall(r"[^\W\d_]+", text.casefold()))
 
 
 def label_of(written: str, added: Collection[str] = ()) -> str | None:

@@ -22,6 +22,7 @@ PAGES = {
     "/recordings/{recording}?t=8&track=1": "Contributions",
     "/sources": "groups of 3",
     "/sources/1": "gate.mp4 at 0:00",
+    "/manual/cameras": "Add many cameras",
     "/sign-in": "User name",
     "/admin/system": "Playback copies",
     "/nowhere": "no such page",

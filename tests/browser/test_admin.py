@@ -175,7 +175,7 @@ def test_the_pages_and_their_forms_have_no_serious_fault(page, size):
         ("/admin/keys", "Keys", "Make a key"),
         ("/admin/audit", "Audit log", None),
         ("/password", "Your password", None),
-        ("/responsible-use", "Responsible use", None),
+        ("/manual/responsible-use", "Responsible use", None),
     ]:
         page.goto(path)
         expect(page.get_by_role("heading", name=title, exact=True)).to_be_visible()

@@ -39,7 +39,7 @@ def test_the_main_job_opens_no_connection_beyond_loopback(open_page, clip, tmp_p
         expect(scenes(page).nth(2)).to_contain_text("3 people")
         for label in ("Report (PDF)", "Storyboard sheet (PNG)", "Readings and flags (JSON)"):
             export(page, label)
-        for path in ("/", "/live", "/lab", "/sources/1", "/admin/system", "/responsible-use", "/api/v1/docs/"):
+        for path in ("/", "/live", "/lab", "/sources/1", "/admin/system", "/manual", "/api/v1/docs/"):
             page.goto(path)
             expect(page.get_by_role("heading").first).to_be_visible()
         # The one connection that an administrator asked for, which also shows that the trace sees them.

@@ -43,7 +43,7 @@ LEAST_ROLE = {
         POST recordings/{pk}/corrections/, DELETE recordings/{pk}/corrections/{correction}/,
         POST recordings/{pk}/storyboard/, POST recordings/{pk}/storyboard/reset/,
         PATCH recordings/{pk}/storyboard/{scene}/, DELETE recordings/{pk}/storyboard/{scene}/,
-        POST flags/{pk}/comments/,
+        POST flags/{pk}/comments/, POST recordings/sample/,
         POST flags/{pk}/verdict/, DELETE flags/{pk}/verdict/, POST uploads/, PATCH uploads/{pk}/, DELETE uploads/{pk}/
     """,
     "analyst": """
@@ -59,6 +59,7 @@ LEAST_ROLE = {
     """,
     "admin": """
         POST sources/, DELETE sources/{pk}/, PATCH sources/{pk}/privacy/, GET sources/{pk}/expiry-preview/,
+        POST sources/bulk/, POST sources/bulk/recorder/, POST sources/bulk/table/,
         DELETE recordings/{pk}/hold/, POST cameras/test/, GET audit/, GET audit.csv, GET system/, GET metrics,
         GET people/, POST people/, GET people/{pk}/, PATCH people/{pk}/, DELETE people/{pk}/,
         GET keys/, POST keys/, GET keys/{pk}/, PATCH keys/{pk}/, DELETE keys/{pk}/,

@@ -36,7 +36,8 @@ def model_of_source(source: int) -> Model:
 
 def model_of_analysis(analysis: Analysis) -> Model:
     """That of its source when this was first asked, so that all segments agree."""
-    first_use = {"model": assigned_to(analysis.recording.source_id)}
+    recording = analysis.recording
+    first_use = {"model": None if recording.sample else assigned_to(recording.source_id)}
     return load(ModelUse.objects.get_or_create(analysis=analysis, defaults=first_use)[0].model)
 
 

@@ -70,7 +70,15 @@ class Flag(models.Model):
 
     class Meta:
         app_label = "review"
-        indexes = [models.Index(fields=["status", "-strength"], condition=Q(alert=True), name="review_queue")]
+        indexes = [
+            models.Index(fields=["status", "-strength"], condition=Q(alert=True), name="review_queue"),
+            # It holds all that `open_alerts` asks, so that they are counted without reading a row.
+            models.Index(
+                fields=["status", "recording", "current", "verdict", "commented", "alert"],
+                condition=Q(alert=True),
+                name="alerts_to_count",
+            ),
+        ]
 
     @property
     def started_at(self) -> datetime | None:

@@ -13,6 +13,7 @@ from webapp.analysis import chunks, event_detection, opening, overview, results,
 from webapp.analysis.batches import in_batches
 from webapp.analysis.classifier import model_of_analysis
 from webapp.analysis.replaying import coverage_of
+from webapp.analysis.sample import script
 from webapp.analysis.segments import subject_of
 from webapp.analysis.stored_coverage import to_stored
 from webapp.core.jobs.claims import Claim
@@ -55,6 +56,9 @@ def open_file(claim: Claim, analysis: int) -> None:
     """Analyses a short recording itself, and splits a long one."""
     row = load(analysis)
     media = opening.open_recording(claim, row)
+    if row.recording.sample:
+        detect_events(claim, row, in_batches(claim.through(script.chunks(model_of_analysis(row)))))
+        return
     if is_quick(row.recording):
         detect_events(claim, row, in_batches(claim.through(see(media, model_of_analysis(row)))))
         return

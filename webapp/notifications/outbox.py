@@ -35,6 +35,8 @@ def flags_raised(recording: Recording, flags: Sequence[Flag], **_: Any) -> None:
     For flags that are new, or stronger than they were, and so may only now reach a rule's strength. Those that new
     settings find in the stored readings of a finished analysis are not news.
     """
+    if recording.sample:
+        return
     if not flags or recording.current.status not in UNFINISHED or not Target.objects.filter(enabled=True).exists():
         return
     # Read afresh, because the recording may have been moved or renamed since the worker opened it.

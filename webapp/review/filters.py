@@ -3,6 +3,7 @@ from django_filters import rest_framework as filters
 
 from webapp.analysis.models import FlagKind, FlagStatus
 from webapp.core.api.fields import IdFilter
+from webapp.footage.sources.groups import GroupFilter
 
 ORDERS = {"oldest": ("id",), "newest": ("-id",), "serious": ("-strength", "id"), "time": ("start", "id")}
 
@@ -10,6 +11,7 @@ ORDERS = {"oldest": ("id",), "newest": ("-id",), "serious": ("-strength", "id"),
 class FlagFilter(filters.FilterSet):
     recording = IdFilter()
     source = IdFilter("recording__source")
+    group = GroupFilter("recording__source__group")
     kind = filters.ChoiceFilter(choices=FlagKind.choices)
     alert = filters.BooleanFilter(help_text="True for flags on groups, false for notes on one person.")
     status = filters.ChoiceFilter(choices=FlagStatus.choices)

@@ -6,6 +6,7 @@ export const API = "/api/v1";
 
 export class ApiError extends Error {
   readonly fields: Record<string, string[]>;
+  readonly code?: string;
 
   /** A status of 0 means that no reply came. */
   constructor(
@@ -21,6 +22,7 @@ export class ApiError extends Error {
         (status ? `The server answered with error ${status}.` : "Mien cannot be reached. Check the connection."),
     );
     this.fields = reply?.fields ?? {};
+    this.code = reply?.code;
   }
 
   /** Whether the same request may succeed a little later. */
@@ -61,7 +63,7 @@ export type Parameters = Record<string, string | number | boolean | null | undef
 export function withQuery(path: string, parameters: Parameters): string {
   const given = Object.entries(parameters).filter(([, value]) => value || value === 0);
   const query = new URLSearchParams(given.map(([name, value]) => [name, String(value)])).toString();
-  return query ? `${path}?${query}` : path;
+  return query ? `${path}${path.includes("?") ? "&" : "?"}${query}` : path;
 }
 
 /** The cursor in a list's `next` link. The link itself may name a host that a proxy hides. */

@@ -27,7 +27,7 @@ const PAGES = [
   page("/sources/:id", () => import("@/sources/SourcePage")),
   page("/admin/:tab?", () => import("@/admin/AdminPage")),
   page("/password", () => import("@/account/PasswordPage")),
-  page("/responsible-use", () => import("@/privacy/ResponsibleUsePage")),
+  page("/manual/:name?", () => import("@/manual/ManualPage")),
   { path: "*", element: <NotFound what="page" /> },
 ];
 

@@ -23,6 +23,7 @@ export const theme = createTheme({
     InputWrapper: { defaultProps: { labelProps: { required: false } } },
     Menu: { defaultProps: { shadow: "md", position: "bottom-end", withInitialFocusPlaceholder: false } },
     Modal: { defaultProps: { centered: true, closeButtonProps: { "aria-label": "Close" } } },
+    Notification: { styles: { description: { color: "var(--mantine-color-text)" } } },
     Paper: { defaultProps: { radius: "lg" } },
     Select: { defaultProps: { checkIconPosition: "right", clearButtonProps: { "aria-label": "Clear" } } },
     Tooltip: { defaultProps: { openDelay: 400, fz: "xs" } },

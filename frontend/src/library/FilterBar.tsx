@@ -3,6 +3,7 @@ import { useDisclosure, useMediaQuery } from "@mantine/hooks";
 import { ListFilter } from "lucide-react";
 import type { ChangeEvent } from "react";
 import { KINDS } from "@/flags/wording";
+import { GroupFilter } from "@/sources/GroupFilter";
 import { SourceFilter } from "@/sources/SourceFilter";
 import { DayInputs, SearchBox } from "@/ui/filters";
 import { IconButton } from "@/ui/IconButton";
@@ -37,7 +38,7 @@ const CHOICES: Record<string, [label: string, options: Record<string, string>]> 
   kind: ["Kind of flag", { "": "Any kind of flag", ...KINDS }],
   on_hold: ["Hold", { "": "On hold or not", true: "On hold", false: "Not on hold" }],
 };
-export const FILTERS = ["search", "source", ...Object.keys(CHOICES), "after", "before", "earlier_method"];
+export const FILTERS = ["search", "group", "source", ...Object.keys(CHOICES), "after", "before", "earlier_method"];
 
 export function FilterBar() {
   const [address, change] = useAddress();
@@ -57,6 +58,7 @@ export function FilterBar() {
       )}
       {(!narrow || unfolded) && (
         <Group gap={6} w={narrow ? "100%" : undefined}>
+          <GroupFilter flex={bound("group").flex} />
           <SourceFilter flex={bound("source").flex} />
           {Object.entries(CHOICES).map(([name, [label, options]]) => (
             <NativeSelect

@@ -10,6 +10,7 @@ import { FlagSummary } from "@/flags/FlagSummary";
 import { useFlags } from "@/flags/queries";
 import { useStatusOf, useUndo, useVerdictShortcuts } from "@/flags/verdicts";
 import { linkTo, placeAndTime } from "@/flags/wording";
+import { GroupFilter } from "@/sources/GroupFilter";
 import { SourceFilter } from "@/sources/SourceFilter";
 import { MoreRows } from "@/ui/MoreRows";
 import { Page } from "@/ui/Page";
@@ -34,12 +35,14 @@ export default function QueuePage() {
     status,
     order: status === "open" ? "serious" : "newest",
     source: Number(address.source) || undefined,
+    group: address.group,
   });
   const statusOf = useStatusOf();
   const listed = list.data?.filter((flag) => statusOf(flag) === status) ?? [];
   const wide = useMediaQuery("(width >= 62em)", true, { getInitialValueInEffect: false });
   const navigate = useNavigate();
-  const { alerts, selected, place, lingers, select, bringBack, give } = useSelection(listed, status, address.source);
+  const narrowing = `${address.source} ${address.group}`;
+  const { alerts, selected, place, lingers, select, bringBack, give } = useSelection(listed, status, narrowing);
   const { undo, canUndo } = useUndo((flag) => flag.status === status && bringBack(flag));
   const notice = lingers && selected?.status !== status ? JUDGED_MEANWHILE : undefined;
 
@@ -58,6 +61,7 @@ export default function QueuePage() {
         </Button>
       )}
       <AlarmMenu />
+      <GroupFilter />
       <SourceFilter />
       <SegmentedControl
         size="xs"

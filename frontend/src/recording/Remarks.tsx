@@ -4,6 +4,7 @@ import { useRole } from "@/account/session";
 import type { Recording } from "@/api/types";
 import { useBulkAction } from "@/library/queries";
 import type { Keeping } from "@/privacy/keeping";
+import { SampleNotice } from "@/sample/Sample";
 import { dayAndTime, elapsed } from "@/time/format";
 import { count } from "@/ui/words";
 
@@ -44,6 +45,7 @@ export function Remarks({ recording, hold }: { recording: Recording; hold?: Keep
   return (
     <>
       {status === "running" && <Progress value={100 * progress} size={3} my={-7.5} aria-label="Analysis" />}
+      {recording.sample && <SampleNotice recording={recording} />}
       {error && kind && (
         <Alert icon={<CircleAlert />} color="red" py={8}>
           {error}

@@ -50,6 +50,7 @@ class Recording(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     filed_at = models.DateTimeField(default=timezone.now, help_text="When it came to its present source.")
     kept_live = models.BooleanField(default=False, help_text="It was kept from a camera, and may overlap others.")
+    sample = models.BooleanField(default=False, help_text="It is the drawn sample, which sends no message.")
     analysis = models.OneToOneField("Analysis", models.SET_NULL, null=True, related_name="+")
     next_analysis = models.OneToOneField(
         "Analysis",
@@ -155,6 +156,9 @@ class Analysis(models.Model):
     recording_id: int
     chunks: "models.Manager[Chunk]"
     sightings: "models.Manager[Sighting]"
+
+    class Meta:
+        indexes = [models.Index(fields=["status", "method_version", "outdated"], name="analyses_to_count")]
 
     @property
     def is_shown(self) -> bool:

@@ -9,6 +9,7 @@ from webapp.analysis.models import Flag, FlagKind
 from webapp.core.api.fields import IdFilter
 from webapp.core.search import searchable
 from webapp.footage.recordings.models import Status
+from webapp.footage.sources.groups import GroupFilter
 
 # These split the finished recordings without alerts by their coverage's level.
 LEVEL_OF = {"clear": "good", "partly_read": "partial", "unread": "none"}
@@ -26,6 +27,7 @@ def flags_of_row() -> QuerySet[Flag]:
 class RecordingFilter(filters.FilterSet):
     search = filters.CharFilter(method="by_words", max_length=255, help_text="Words that the name must all contain.")
     source = IdFilter()
+    group = GroupFilter("source__group")
     status = filters.ChoiceFilter(choices=Status.choices, method="by_status")
     flagged = filters.ChoiceFilter(choices=FLAGGED, method="by_alerts", help_text=FLAGGED_HELP)
     kind = filters.ChoiceFilter(choices=FlagKind.choices, method="by_kind", help_text="It has a flag of this kind.")

@@ -86,6 +86,7 @@ class RecordingSerializer(serializers.ModelSerializer):
     coverage = CoverageSerializer(
         source="analysis.coverage", read_only=True, allow_null=True, help_text="Null until it has been measured."
     )
+    sample = serializers.BooleanField(read_only=True, help_text="It is the drawn sample, which sends no message.")
     kind = serializers.ChoiceField(MediaKind.choices, read_only=True, allow_null=True)
     playback = serializers.ChoiceField(Playback.choices, read_only=True)
     playback_error = serializers.CharField(read_only=True, help_text="Why `playback` is `failed`.")
@@ -117,7 +118,7 @@ class RecordingSerializer(serializers.ModelSerializer):
                 "analysis",
                 "analysed_until",
             ),
-            *("model", "method_version", "earlier_method", "coverage"),
+            *("model", "method_version", "earlier_method", "coverage", "sample"),
             *("alerts", "open_alerts", "on_hold", "strip", "duplicate_of", "sequence"),
         ]
 
