@@ -164,11 +164,11 @@ class MjpegCamera(Camera):
 
 
 class RtspCamera(Camera):
-    transport = "tcp"
+    transport, path = "tcp", "gate"
 
     @property
     def url(self):
-        return f"rtsp://{LOGIN}127.0.0.1:{self.port}/gate"
+        return f"rtsp://{LOGIN}127.0.0.1:{self.port}/{self.path}"
 
     def start(self):
         rights = [{"action": "publish"}, {"action": "read"}]
@@ -179,7 +179,7 @@ class RtspCamera(Camera):
             "rtpAddress": f"127.0.0.1:{self.port & ~1}",
             "rtcpAddress": f"127.0.0.1:{self.port | 1}",
             "authInternalUsers": [{"user": USER, "pass": PASSWORD, "permissions": rights}],
-            "paths": {"gate": {}},
+            "paths": {self.path: {}},
             "logLevel": "error",
         }
         self.folder = tempfile.TemporaryDirectory()
@@ -232,7 +232,7 @@ class FrontedRtspCamera(RtspCamera):
     @property
     def url(self):
         port = self.relay.server_address[1] if self.relay else self.port
-        return f"rtsp://{LOGIN}127.0.0.1:{port}/gate"
+        return f"rtsp://{LOGIN}127.0.0.1:{port}/{self.path}"
 
     def start(self):
         camera, self.relay = self, None

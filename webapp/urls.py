@@ -17,6 +17,7 @@ PACKAGES = (
     "review.results",
     "review.retention",
     "review.site",
+    "review.sample",
     "cameras",
     "cameras.sources",
     "exports",

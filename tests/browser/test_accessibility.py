@@ -28,6 +28,7 @@ PAGES = {
     "/storyboard": "No frames",
     "/sources": "groups of 3",
     "/sources/1": "gate.mp4 at",
+    "/manual/cameras": "Add many cameras",
     "/sign-in": "User name",
     "/admin/system": "Playback copies",
     "/nowhere": "no such page",

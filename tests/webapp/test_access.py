@@ -54,7 +54,7 @@ LEAST_ROLE = {
         POST sources/{pk}/snooze/, DELETE sources/{pk}/snooze/, POST filing/preview/, POST filing/choices/,
         POST marks/, DELETE marks/{pk}/, POST incidents/, PATCH incidents/{pk}/, DELETE incidents/{pk}/,
         POST incidents/{pk}/comments/, POST incidents/{pk}/parts/, DELETE incidents/{pk}/parts/{part}/,
-        PUT incidents/{pk}/parts/{part}/clip/,
+        PUT incidents/{pk}/parts/{part}/clip/, POST recordings/sample/,
         POST flags/{pk}/verdict/, DELETE flags/{pk}/verdict/, POST uploads/, PATCH uploads/{pk}/, DELETE uploads/{pk}/
     """,
     "analyst": """
@@ -70,6 +70,7 @@ LEAST_ROLE = {
     """,
     "admin": """
         POST sources/, DELETE sources/{pk}/, PATCH sources/{pk}/privacy/, GET sources/{pk}/expiry-preview/,
+        POST sources/bulk/, POST sources/bulk/recorder/, POST sources/bulk/table/,
         DELETE recordings/{pk}/hold/, POST cameras/test/, GET audit/, GET audit.csv, GET system/, GET metrics,
         GET people/, POST people/, GET people/{pk}/, PATCH people/{pk}/, DELETE people/{pk}/,
         GET keys/, POST keys/, GET keys/{pk}/, PATCH keys/{pk}/, DELETE keys/{pk}/,

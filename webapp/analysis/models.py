@@ -93,6 +93,12 @@ class Flag(models.Model):
             models.Index(fields=["status", "-strength"], condition=Q(alert=True), name="review_queue"),
             models.Index(fields=["status", *BY_CLOCK], condition=Q(alert=True), name="review_queue_by_clock"),
             models.Index(fields=BY_CLOCK, name="flags_by_clock"),
+            # It holds all that `open_alerts` asks, so that they are counted without reading a row.
+            models.Index(
+                fields=["status", "recording", "current", "verdict", "commented", "alert"],
+                condition=Q(alert=True),
+                name="alerts_to_count",
+            ),
         ]
 
     @property

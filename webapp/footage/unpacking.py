@@ -63,6 +63,7 @@ def _facts_of(whole: Recording, part: Part) -> dict[str, Any]:
     filing = Filing(cast(dict, whole.filing)["within"], stated)
     return library.filed(path_of(whole.path, part.member), whole.source, filing) | {
         "name": (whole.name + part.suffix)[-LONGEST_NAME:],
+        "external_id": whole.external_id,
         "part": part.suffix,
         "track": part.track or 0,
         "archive_sha256": whole.sha256 if part.member else "",

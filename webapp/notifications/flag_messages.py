@@ -104,6 +104,8 @@ def is_in_turn(event: str, sent: set[str], wanted: set[str]) -> bool:
 
 def tell(flag: Flag, event: str) -> None:
     recording = flag.recording
+    if recording.sample:
+        return
     alone = flag.kind == FlagKind.HIGH_INTENSITY and not flag.alert
     topic = Topic.HIGH_INTENSITY_ALONE if alone else flag.kind
     clock = recording.clock_at(flag.raised_at)

@@ -3,6 +3,7 @@ from django_filters import rest_framework as filters
 
 from webapp.analysis.models import BY_CLOCK, FlagKind, FlagStatus
 from webapp.core.api.fields import IdFilter
+from webapp.footage.sources.groups import GroupFilter
 from webapp.review.clock import FORMS, BoundFilter
 
 ORDERS = {
@@ -18,6 +19,7 @@ ORDER_HELP = "`time` follows the camera's clock, and `latest` goes back along it
 class FlagFilter(filters.FilterSet):
     recording = IdFilter()
     source = IdFilter("recording__source")
+    group = GroupFilter("recording__source__group")
     kind = filters.ChoiceFilter(choices=FlagKind.choices)
     alert = filters.BooleanFilter(help_text="True for flags on groups, false for notes on one person.")
     status = filters.ChoiceFilter(choices=FlagStatus.choices)

@@ -8,7 +8,15 @@ import { useSetSnooze, useSnoozes } from "./snoozes";
 const MINUTES = [15, 60, 240, 480, 1440];
 
 /** Who snoozed a source and until when, with the button that begins or ends a snooze. */
-export function Snooze({ source, named }: { source: number; named?: boolean }) {
+export function Snooze({
+  source,
+  named,
+  size = "xs",
+}: {
+  source: number;
+  named?: boolean;
+  size?: "xs" | "compact-xs";
+}) {
   const snooze = useSnoozes().data?.find((snooze) => snooze.source === source);
   const { mutate, isPending } = useSetSnooze(source);
   const mayChange = useRole()("reviewer");
@@ -30,7 +38,7 @@ export function Snooze({ source, named }: { source: number; named?: boolean }) {
   return (
     <Menu width={230}>
       <Menu.Target>
-        <Button size="xs" variant="default" leftSection={<AlarmClock />} loading={isPending}>
+        <Button size={size} variant="default" leftSection={<AlarmClock />} loading={isPending}>
           Snooze
         </Button>
       </Menu.Target>

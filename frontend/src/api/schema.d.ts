@@ -81,7 +81,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Connect to an address and return one frame, or 422 with the cause. Nothing is stored. */
+        /** @description Connect to an address and return one frame, or 422 with the cause. Stop trying at `login_refused`. */
         post: operations["cameras_test_create"];
         delete?: never;
         options?: never;
@@ -1577,6 +1577,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/recordings/sample/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Add the sample, a drawn crowd with two alerts, to the caller's first source, unless it is there already. */
+        post: operations["recordings_sample_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/recordings/sequence/": {
         parameters: {
             query?: never;
@@ -1924,6 +1941,57 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sources/bulk/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Add a source for each of these cameras, or else none. */
+        post: operations["sources_bulk_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sources/bulk/recorder/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description The cameras of a recorder's channels. Nothing is stored, and the recorder is not called. */
+        post: operations["sources_bulk_recorder_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sources/bulk/table/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description The cameras of a CSV with the columns name, address and perhaps group, user and password. */
+        post: operations["sources_bulk_table_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/storyboard/": {
         parameters: {
             query?: never;
@@ -2165,6 +2233,11 @@ export interface components {
             last_frame_at: string | null;
             /** @description It has been offline long enough to raise an alert. */
             silent: boolean;
+            /**
+             * Format: date-time
+             * @description Until when it waits after a refused password.
+             */
+            next_try_at: string | null;
         };
         CameraChoiceRequest: {
             camera?: string | null;
@@ -2228,6 +2301,11 @@ export interface components {
             last_frame_at?: string | null;
             /** @description It has been offline long enough to raise an alert. */
             silent?: boolean;
+            /**
+             * Format: date-time
+             * @description Until when it waits after a refused password.
+             */
+            next_try_at?: string | null;
         };
         /** @description A camera sends no pictures. */
         CameraSilentMessage: {
@@ -2240,6 +2318,10 @@ export interface components {
         };
         /** @enum {string} */
         CameraState: "connecting" | "live" | "behind" | "offline" | "unwatched";
+        CameraTableRequest: {
+            /** Format: binary */
+            file: string;
+        };
         Card: {
             /** @description How it was made. */
             origin: string;
@@ -3156,6 +3238,8 @@ export interface components {
             disk_total: number;
             silent: boolean;
         };
+        /** @enum {string} */
+        MakeEnum: "hikvision" | "dahua";
         /** @description Columns, with one row for each point. */
         Map: {
             id: number;
@@ -3289,6 +3373,15 @@ export interface components {
              * @default false
              */
             confirmed?: boolean;
+        };
+        NewCameraRequest: {
+            name: string;
+            /** @default  */
+            group?: string;
+            stream_url: string;
+        };
+        NewCamerasRequest: {
+            cameras: components["schemas"]["NewCameraRequest"][];
         };
         NewClipRequest: {
             /**
@@ -3614,6 +3707,8 @@ export interface components {
         };
         PatchedSourceRequest: {
             name?: string;
+            /** @description A label to filter by, such as a floor. */
+            group?: string;
             /** @description Its id in another system. */
             external_id?: string;
             /**
@@ -3814,6 +3909,16 @@ export interface components {
              */
             progress: number;
         };
+        Proposal: {
+            name: string;
+            group: string;
+            /** @description With the password that was sent, for testing and adding it. */
+            stream_url: string;
+            /** @description With *** in place of the password. */
+            shown_url: string;
+            /** @description Why it cannot be added beside the present sources. */
+            clash: string | null;
+        };
         /** @description On held-out examples. */
         Quality: {
             faces: number;
@@ -4000,6 +4105,26 @@ export interface components {
             /** @description For kriging. */
             added?: components["schemas"]["PlacedExpressionRequest"][];
         };
+        RecorderRequest: {
+            make: components["schemas"]["MakeEnum"];
+            /** @description Its host, and its RTSP port if that is not 554. */
+            address: string;
+            /** @default  */
+            user?: string;
+            /** @default  */
+            password?: string;
+            /** @description Such as `1-16, 20`. */
+            channels: string;
+            /** @default main */
+            stream?: components["schemas"]["StreamEnum"];
+            /**
+             * @description Each channel's number follows it.
+             * @default Camera
+             */
+            name?: string;
+            /** @default  */
+            group?: string;
+        };
         Recording: {
             readonly id: number;
             name: string;
@@ -4061,6 +4186,8 @@ export interface components {
             readonly earlier_method: boolean;
             /** @description Null until it has been measured. */
             readonly coverage: components["schemas"]["Coverage"] | null;
+            /** @description It is the drawn sample, which sends no message. */
+            readonly sample: boolean;
             readonly alerts: number;
             readonly open_alerts: number;
             /** @description A hold keeps it from being deleted. */
@@ -4363,6 +4490,8 @@ export interface components {
         Source: {
             readonly id: number;
             name: string;
+            /** @description A label to filter by, such as a floor. */
+            group: string;
             /** @description Its id in another system. */
             external_id: string;
             /**
@@ -4439,6 +4568,8 @@ export interface components {
         };
         SourceRequest: {
             name: string;
+            /** @description A label to filter by, such as a floor. */
+            group?: string;
             /** @description Its id in another system. */
             external_id?: string;
             /**
@@ -4527,6 +4658,8 @@ export interface components {
             seq: number;
             scenes: components["schemas"]["Scene"][];
         };
+        /** @enum {string} */
+        StreamEnum: "main" | "sub";
         Strip: {
             /** @description For equal parts of the recording, the share of readable faces that looked negative; null for none. */
             negative: (number | null)[];
@@ -5328,6 +5461,8 @@ export interface operations {
                 before?: string;
                 /** @description The pagination cursor value. */
                 cursor?: string;
+                /** @description Only those of the sources in this group. */
+                group?: string;
                 kind?: "group_shift" | "high_intensity" | "inconsistency" | "rapid_change" | "sudden_shift";
                 /** @description Number of results to return per page. */
                 limit?: number;
@@ -8367,6 +8502,8 @@ export interface operations {
                 external_id?: string;
                 /** @description The alerts that it has. Of those with `none`, a group could be read for at least half of the time in the `clear` ones, for less in the `partly_read`, and never in the `unread`. */
                 flagged?: "any" | "clear" | "confirmed" | "dismissed" | "none" | "open" | "partly_read" | "unread";
+                /** @description Only those of the sources in this group. */
+                group?: string;
                 /** @description It has a flag of this kind. */
                 kind?: "group_shift" | "high_intensity" | "inconsistency" | "rapid_change" | "sudden_shift" | null;
                 /** @description Number of results to return per page. */
@@ -9794,6 +9931,43 @@ export interface operations {
             };
         };
     };
+    recordings_sample_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Recording"];
+                };
+            };
+            /** @description The request was refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The disk is full (507), or Mien ran into a fault. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     recordings_sequence_create: {
         parameters: {
             query?: never;
@@ -10435,6 +10609,8 @@ export interface operations {
                 /** @description The pagination cursor value. */
                 cursor?: string;
                 external_id?: string;
+                /** @description Only those of the sources in this group. */
+                group?: string;
                 /** @description Number of results to return per page. */
                 limit?: number;
             };
@@ -10908,6 +11084,133 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description The request was refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The disk is full (507), or Mien ran into a fault. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    sources_bulk_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewCamerasRequest"];
+                "application/x-www-form-urlencoded": components["schemas"]["NewCamerasRequest"];
+                "multipart/form-data": components["schemas"]["NewCamerasRequest"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Source"][];
+                };
+            };
+            /** @description The request was refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The disk is full (507), or Mien ran into a fault. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    sources_bulk_recorder_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RecorderRequest"];
+                "application/x-www-form-urlencoded": components["schemas"]["RecorderRequest"];
+                "multipart/form-data": components["schemas"]["RecorderRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Proposal"][];
+                };
+            };
+            /** @description The request was refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The disk is full (507), or Mien ran into a fault. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    sources_bulk_table_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": components["schemas"]["CameraTableRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Proposal"][];
+                };
             };
             /** @description The request was refused. */
             "4XX": {

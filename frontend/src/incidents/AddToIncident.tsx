@@ -28,7 +28,8 @@ function OpenIncidents({ add }: { add: (to: number) => void }) {
 export function AddToIncident({ withKey, ...item }: Item & { withKey?: boolean }) {
   const { atHand, add } = useAddToIncident();
   if (!useRole()("reviewer")) return null;
-  const isIn = "flags" in item ? item.flags.every(({ id }) => atHand?.flags.includes(id)) : atHand?.marks.includes(item.mark.id);
+  const isIn =
+    "flags" in item ? item.flags.every(({ id }) => atHand?.flags.includes(id)) : atHand?.marks.includes(item.mark.id);
   const look = { variant: "default", size: "xs" };
   return (
     <Button.Group maw="100%">

@@ -32,7 +32,9 @@ export function useAddToIncident() {
     scope: { id: "adding to an incident" },
     async mutationFn({ item, to }: { item: Item; to?: number | "new" }) {
       const [row, body] =
-        "flags" in item ? [item.flags[0], { flags: item.flags.map(({ id }) => id) }] : [item.mark, { marks: [item.mark.id] }];
+        "flags" in item
+          ? [item.flags[0], { flags: item.flags.map(({ id }) => id) }]
+          : [item.mark, { marks: [item.mark.id] }];
       const target = to ?? (await openAtHand());
       const name = `Incident of ${dayAndTime(row.started_at ?? new Date().toISOString())}`;
       const incident = await (target === "new"

@@ -1,6 +1,7 @@
 import { Group, NativeSelect } from "@mantine/core";
 import type { ChangeEvent } from "react";
 import { KINDS } from "@/flags/wording";
+import { GroupFilter } from "@/sources/GroupFilter";
 import { SourceFilter } from "@/sources/SourceFilter";
 import { ClearFilters, SearchBox, SpanInputs, useFolding } from "@/ui/filters";
 import { useAddress } from "@/ui/useAddress";
@@ -35,7 +36,7 @@ const CHOICES: Record<string, [label: string, options: Record<string, string>]> 
   kind: ["Kind of flag", { "": "Any kind of flag", ...KINDS }],
   on_hold: ["Hold", { "": "On hold or not", true: "On hold", false: "Not on hold" }],
 };
-export const FILTERS = ["search", "source", ...Object.keys(CHOICES), "after", "before", "earlier_method"];
+export const FILTERS = ["search", "group", "source", ...Object.keys(CHOICES), "after", "before", "earlier_method"];
 
 export function FilterBar() {
   const [address, change] = useAddress();
@@ -52,6 +53,7 @@ export function FilterBar() {
       {button}
       {shown && (
         <Group gap={6} w={narrow ? "100%" : undefined}>
+          <GroupFilter flex={bound("group").flex} />
           <SourceFilter flex={bound("source").flex} />
           {Object.entries(CHOICES).map(([name, [label, options]]) => (
             <NativeSelect

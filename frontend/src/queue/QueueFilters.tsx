@@ -1,4 +1,5 @@
 import { Group, NativeSelect } from "@mantine/core";
+import { GroupFilter } from "@/sources/GroupFilter";
 import { SourceFilter } from "@/sources/SourceFilter";
 import { ClearFilters, SpanInputs, useFolding } from "@/ui/filters";
 import { useAddress } from "@/ui/useAddress";
@@ -22,11 +23,12 @@ export function QueueFilters({ order }: { order: Order }) {
       {button}
       {shown && (
         <Group gap={6} w={narrow ? "100%" : undefined}>
+          <GroupFilter />
           <SourceFilter />
           <SpanInputs />
         </Group>
       )}
-      <ClearFilters names={["source", "after", "before"]} />
+      <ClearFilters names={["group", "source", "after", "before"]} />
     </Group>
   );
 }

@@ -35,8 +35,8 @@ export default function QueuePage() {
   const status = STATUSES.find((status) => status === address.status) ?? "open";
   const usualOrder = status === "open" ? "serious" : "latest";
   const order = (Object.keys(ORDERS) as Order[]).find((order) => order === address.order) ?? usualOrder;
-  const { after, before } = address;
-  const filters = { status, order, after, before, source: Number(address.source) || undefined };
+  const { group, after, before } = address;
+  const filters = { status, order, group, after, before, source: Number(address.source) || undefined };
   const list = useFlags({ alert: true, ...filters });
   const statusOf = useStatusOf();
   const listed = list.data?.filter((flag) => statusOf(flag) === status) ?? [];

@@ -33,7 +33,15 @@ export function togetherAmong({ clusters, count: total }: Schemas["SiteAlerts"])
   return clusters.map(({ alerts }) => extentOf(alerts)).filter(({ sources }) => sources.length > 1);
 }
 
-const Cluster = memo(function Cluster({ alerts, isCurrent, withKey }: { alerts: Alert[]; isCurrent: boolean; withKey: boolean }) {
+const Cluster = memo(function Cluster({
+  alerts,
+  isCurrent,
+  withKey,
+}: {
+  alerts: Alert[];
+  isCurrent: boolean;
+  withKey: boolean;
+}) {
   const { nameOf } = useSite();
   const { playAlerts } = useJumps();
   const { start, sources } = extentOf(alerts);
@@ -110,7 +118,15 @@ function Clusters({ clusters, count: total, marks }: Schemas["SiteAlerts"] & { m
 }
 
 /** The alerts in view, with those that are close in time as one entry. */
-export function AlertList({ span, alerts, marks }: { span: Span; alerts: ReturnType<typeof useAlerts>; marks: PlacedMark[] }) {
+export function AlertList({
+  span,
+  alerts,
+  marks,
+}: {
+  span: Span;
+  alerts: ReturnType<typeof useAlerts>;
+  marks: PlacedMark[];
+}) {
   return (
     <Paper component="section" aria-label="Alerts" className={classes.alerts} withBorder>
       <div className={classes.alertsHead}>

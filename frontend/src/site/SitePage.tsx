@@ -6,10 +6,12 @@ import { Link, useLocation } from "react-router";
 import { useSession } from "@/account/session";
 import { withQuery } from "@/api/client";
 import type { Schemas, Source } from "@/api/types";
+import { GroupFilter } from "@/sources/GroupFilter";
 import { useSources } from "@/sources/queries";
 import type { Viewport } from "@/timeline/viewport";
 import { Page } from "@/ui/Page";
 import { Empty, Loaded } from "@/ui/states";
+import { useAddress } from "@/ui/useAddress";
 import { AlertList, togetherAmong } from "./AlertList";
 import { Cameras } from "./Cameras";
 import { Chart } from "./Chart";
@@ -53,6 +55,7 @@ function Workspace({ undated }: { undated: number }) {
   const actions = (
     <>
       <GoTo />
+      <GroupFilter />
       <MarkButton />
       <Button component={Link} to={storyboard} variant="default" size="xs" leftSection={<Images />}>
         Storyboard
@@ -87,8 +90,10 @@ function Workspace({ undated }: { undated: number }) {
 }
 
 function SiteView({ sources, overview }: { sources: Source[]; overview: Schemas["Site"] }) {
+  const [{ group }] = useAddress();
+  const rows = sources.filter((source) => !group || source.group === group);
   return (
-    <SiteContext value={useNewSite(sources, overview.latest)}>
+    <SiteContext value={useNewSite(rows, overview.latest)}>
       <Workspace undated={overview.undated} />
     </SiteContext>
   );

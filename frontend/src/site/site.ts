@@ -115,7 +115,8 @@ export function useNewSite(sources: Source[], latest: Latest) {
 }
 
 function linkOf({ start, end }: Span, t: number, cameras: string) {
-  const view = { from: iso(start), to: iso(end), at: iso(t), cameras };
+  const group = new URLSearchParams(location.search).get("group");
+  const view = { from: iso(start), to: iso(end), at: iso(t), cameras, group };
   return withQuery("/timeline", view).replaceAll("%3A", ":").replaceAll("%2C", ",");
 }
 

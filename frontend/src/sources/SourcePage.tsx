@@ -15,6 +15,7 @@ import { RecorderSettings } from "@/uploads/RecorderSettings";
 import { FlagSettings } from "./FlagSettings";
 import { Inputs } from "./Inputs";
 import { useDeleteSource, useSourceEditor, useSources } from "./queries";
+import { SetGroup } from "./SetGroup";
 import { SourceAlerts } from "./SourceAlerts";
 import { SourceCoverage } from "./SourceCoverage";
 import { Zones } from "./Zones";
@@ -39,9 +40,12 @@ function SourceView({ stored }: { stored: Source }) {
     );
 
   const about = (
-    <Anchor component={Link} to={`/library?source=${source.id}`} inherit>
-      {count(source.recordings, "recording")}
-    </Anchor>
+    <>
+      {source.group && `${source.group} · `}
+      <Anchor component={Link} to={`/library?source=${source.id}`} inherit underline="always">
+        {count(source.recordings, "recording")}
+      </Anchor>
+    </>
   );
   const actions = (
     <>
@@ -51,6 +55,7 @@ function SourceView({ stored }: { stored: Source }) {
           Rename
         </Button>
       )}
+      {editable && <SetGroup source={stored} />}
       {hasRole("admin") && (
         <Button size="xs" variant="default" leftSection={<Trash2 />} onClick={remove}>
           Delete

@@ -25,6 +25,7 @@ class Source(models.Model):
 
     name = models.CharField(max_length=200)
     external_id = models.CharField(max_length=255, blank=True, db_index=True, help_text="Its id in another system.")
+    group = models.CharField(max_length=100, blank=True, default="", help_text="A label to filter by, such as a floor.")
     sensitivity = models.FloatField(default=FlagSettings.sensitivity, validators=between(0, 1))
     group_size = models.PositiveSmallIntegerField(default=FlagSettings.group_size, validators=between(2, 100))
     reach = models.FloatField(default=FlagSettings.reach, validators=between(1, 50))

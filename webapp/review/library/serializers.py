@@ -74,6 +74,7 @@ class RecordingSerializer(serializers.ModelSerializer):
     coverage = CoverageSerializer(
         source="analysis.coverage", read_only=True, allow_null=True, help_text="Null until it has been measured."
     )
+    sample = serializers.BooleanField(read_only=True, help_text="It is the drawn sample, which sends no message.")
     kind = serializers.ChoiceField(MediaKind.choices, read_only=True, allow_null=True)
     playback = serializers.ChoiceField(Playback.choices, read_only=True)
     playback_error = serializers.CharField(read_only=True, help_text="Why `playback` is `failed`.")
@@ -105,18 +106,10 @@ class RecordingSerializer(serializers.ModelSerializer):
             *("id", "name", "external_id", "source", "source_name", "started_at"),
             *("status", "progress", "complete", "error"),
             *read_only_fields,
-            *(
-                "kind",
-                "playback",
-                "playback_error",
-                "video_loss",
-                "photo_times",
-                "left_out",
-                "analysis",
-                "analysed_until",
-            ),
+            *("kind", "playback", "playback_error", "video_loss", "photo_times", "left_out"),
+            *("analysis", "analysed_until"),
             *("plays_copy", "camera", "remarks", "others", "unpacking"),
-            *("model", "method_version", "earlier_method", "coverage"),
+            *("model", "method_version", "earlier_method", "coverage", "sample"),
             *("alerts", "open_alerts", "on_hold", "strip", "duplicate_of", "sequence"),
         ]
 

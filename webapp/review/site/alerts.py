@@ -15,7 +15,7 @@ MOST_LISTED = 200
 
 
 def between(sources: Sequence[int], start: float, end: float) -> QuerySet[PlacedAlert]:
-    shown = Q(flag__current=True) | Q(flag__verdict__isnull=False)
+    shown = Q(flag__current=True) | Q(flag__verdict__isnull=False) | Q(flag__commented=True)
     return PlacedAlert.objects.filter(shown, source__in=sources, at__gte=start, at__lt=end)
 
 

@@ -69,7 +69,7 @@ def place(recording: Recording, new: list[Series] | None = None, **_: Any) -> No
     """Put new series, or else those that it has, where the recording now is."""
     # Asked afresh, because a worker's copy does not know that it was moved or given another start.
     present = Recording.objects.get(pk=recording.pk)
-    if not present.kind:
+    if not present.kind or present.sample:
         return
     began = present.started_at.timestamp() if present.started_at else None
     stored = Series.objects.filter(recording=present)

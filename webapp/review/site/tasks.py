@@ -26,7 +26,7 @@ def count_recording(claim: Claim, analysis: int) -> None:
 def count_missing() -> None:
     """Results of an earlier release, and of an analysis that was cut short. Workers count them when they are idle."""
     complete = Series.objects.filter(recording=OuterRef("pk"), analysed_until=OuterRef("analysis__analysed_until"))
-    ended = Recording.objects.filter(kind__isnull=False).exclude(analysis__status__in=UNFINISHED)
+    ended = Recording.objects.filter(kind__isnull=False, sample=False).exclude(analysis__status__in=UNFINISHED)
     lacking = ended.exclude(Exists(complete)).order_by("-pk").values_list("analysis", flat=True)
     queued = set(Job.objects.filter(task=count_recording.name).values_list("subject", flat=True))
     jobs = (count_recording.job(analysis=pk).placed(subject_of(pk, "counts"), 2 * AFTER_NEW_FOOTAGE) for pk in lacking)
