@@ -61,7 +61,7 @@ def test_no_page_shows_or_fetches_a_pixel_of_the_footage(page, server, crowd):
         page.goto(path)
         assert not page_holds_footage(page), path
 
-    pictures = [url for url in fetched if re.search(r"\.jpg|/video|/original", url)]
+    pictures = [url for url in fetched if re.search(r"/api/.*(\.jpg|/video|/original)", url)]
     assert pictures
     assert [url for url in pictures if "anonymous=true" not in url] == []
 

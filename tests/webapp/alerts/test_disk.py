@@ -25,7 +25,8 @@ def told_with(monkeypatch):
 
 
 @pytest.mark.parametrize("origin", [{"kept_live": True}, {"uploaded_by": "folder"}])
-def test_targets_are_told_early_and_at_the_reserve_and_once(api, recording, add_webhook, told_with, origin):
+def test_targets_are_told_early_and_at_the_reserve_and_once(api, recording, add_webhook, told_with, origin, run_jobs):
+    run_jobs()
     add_webhook()
     add_webhook({"kinds": ["group_shift"]})
     Recording.objects.update(size=GB)
