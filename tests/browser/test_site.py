@@ -157,5 +157,6 @@ def test_alerts_that_came_together_and_a_mark_go_into_an_incident_by_their_keys(
     expect(page.get_by_role("dialog")).to_have_count(0)
     page.keyboard.press("i")
     expect(rows(page, "Marks in view").get_by_role("link", name=re.compile("^In “"))).to_be_visible()
-    incident, [mark] = server.get("incidents/1/"), server.get("marks/")["results"]
+    [[incident], [mark]] = (server.get(path)["results"] for path in ("incidents/", "marks/"))
+    incident = server.get(f"incidents/{incident['id']}/")
     assert (len(incident["flags"]), incident["marks"], mark["started_at"]) == (4, [mark["id"]], "2026-03-01T21:40:08Z")
