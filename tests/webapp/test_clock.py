@@ -118,5 +118,5 @@ def test_a_moment_lies_within_its_own_reading_of_the_clock_when_summer_time_ends
 
 def test_a_message_leads_with_the_camera_and_the_clock():
     flag = {"recording": 1, "recording_name": "ch01.mp4", "source_name": "Gate", "sentence": "Fear", "link": "L"}
-    message = {"data": {**flag, "started_at": "2026-03-01T19:40:06Z"}}
+    message = {"type": "flag.raised", "data": {**flag, "started_at": "2026-03-01T19:40:06Z"}}
     assert in_words(message) == ("Gate, 21:40:06: Fear", "Fear\nPlace: Gate\nTime: 2026-03-01 21:40:06 EET\nL")

@@ -70,10 +70,11 @@ def furnish(server, receiver):
     with closing(Seeder(server)) as seed:
         spare, recording = seed.crowd(seconds=5), seed.crowd()
         person = seed.person("guard", "a long enough phrase", "viewer")
+    flag = server.get("flags/", recording=recording, alert=True)["results"][0]["id"]
     return {
         "sources": server.get(f"recordings/{recording}/")["source"],
         "recordings": recording,
-        "flags": server.get("flags/", recording=recording, alert=True)["results"][0]["id"],
+        "flags": flag,
         "storyboard": server.get(f"recordings/{recording}/storyboard/")[0]["id"],
         "corrections": add(f"recordings/{recording}/corrections/", track=1, t=1, expression="joy"),
         "webhooks": webhook,
@@ -81,6 +82,8 @@ def furnish(server, receiver):
         "people": person,
         "keys": add("keys/", name="spare", role="viewer"),
         "maps": 0,
+        "marks": add("marks/", recording=recording, start=1, end=2),
+        "incidents": add("incidents/", name="At the gate", flags=[flag]),
         "DELETE /api/v1/recordings/{id}/": spare,
         "POST /api/v1/recordings/{id}/retry/": spare,
         "DELETE /api/v1/sources/{id}/": add("sources/", name="Spare"),
@@ -92,7 +95,8 @@ def fuzz(tmp_path_factory):
     folder = tmp_path_factory.mktemp("fuzz")
     with receiving() as receiver, running_server(MIEN_WEBHOOK_ALLOWED_HOSTS="127.0.0.1", MIEN_WORKERS="1") as server:
         schema = server.get("schema/")
-        pinned = take_out_addresses(schema, {"url": receiver.url, "stream_url": "", "watched_folder": ""})
+        addresses = {"url": receiver.url, "stream_url": "", "watched_folder": "", "address": "127.0.0.1"}
+        pinned = take_out_addresses(schema, addresses)
         (folder / "schema.json").write_text(json.dumps(schema))
         plan = [pinned, furnish(server, receiver)]
         hooks = {"SCHEMATHESIS_HOOKS": "tests.webapp.api.fuzz_hooks", "FUZZ_PLAN": json.dumps(plan)}
