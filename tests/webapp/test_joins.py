@@ -60,6 +60,13 @@ def test_a_scene_in_two_files_gives_the_alert_of_the_whole(api, run_jobs, settin
         assert api.get(f"{API}/flags/{alert['id']}/{picture}").status_code == 200
     assert all(0 <= scene["t"] < cut for scene in get(api, f"recordings/{alert['recording']}/storyboard/"))
 
+    incident = api.post(f"{API}/incidents/", {"name": "At the join", "flags": [alert["id"]]}).json()
+    for shot in get(api, f"incidents/{incident['id']}/")["storyboard"]:
+        frame = f"{API}/incidents/{incident['id']}/parts/{shot['part']}/frame.jpg"
+        assert api.get(frame, {"t": shot["t"]}).status_code == 200
+    assert api.get(f"{API}/flags/{alert['id']}/clip.mp4").status_code == 200
+    assert len(get(api, f"flags/{alert['id']}/clip/")["people"]) == len(whole.tracks)
+
     for sensitivity in (0.55, 0.5):
         api.patch(f"{API}/sources/{alert['source']}/", {"sensitivity": sensitivity})
         run_jobs()

@@ -1,10 +1,12 @@
 """Reading the audit log."""
 
 from collections.abc import Iterator
+from datetime import date, datetime, time
 from typing import Any
 
 from django.db.models import Q, QuerySet
 from django.http.response import HttpResponseBase
+from django.utils import timezone
 from django_filters import rest_framework as filters
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics
@@ -28,14 +30,21 @@ class EntryFilter(filters.FilterSet):
     action = filters.ChoiceFilter(choices=Action.choices)
     recording = IdFilter()
     recording.method = "by_recording"
-    after = filters.DateFilter("at", "date__gte", help_text="On this day or later.")
-    before = filters.DateFilter("at", "date__lte", help_text="On this day or earlier.")
+    after = filters.DateFilter(method="by_day", help_text="On this day or later.")
+    before = filters.DateFilter(method="by_day", help_text="On this day or earlier.")
 
     def by_words(self, rows: QuerySet, name: str, words: str) -> QuerySet:
         for word in searchable(words).split():
             actions = [action for action in Action.values if word in action]
             rows = rows.filter(Q(searchable_text__contains=word) | Q(action__in=actions))
         return rows
+
+    def by_day(self, rows: QuerySet, name: str, day: date) -> QuerySet:
+        """Compared as times, since no index serves a column's date. No entry is anywhere near these bounds."""
+        day = min(max(day, date(1970, 1, 2)), date(9000, 1, 1))
+        if name == "after":
+            return rows.filter(at__gte=timezone.make_aware(datetime.combine(day, time.min)))
+        return rows.filter(at__lte=timezone.make_aware(datetime.combine(day, time.max)))
 
     def by_recording(self, rows: QuerySet, name: str, recording: int) -> QuerySet:
         return rows.filter(kind="recording", subject_id=str(recording))

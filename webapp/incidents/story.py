@@ -42,7 +42,9 @@ def shots_of(part: Part) -> list[Shot]:
     if part.flag:
         members = part.flag.evidence["members"]
         before, after = (median_low(member[time] for member in members) for time in ("before_t", "after_t"))
-        moments = {before: "Just before", after: part.sentence}
+        # Evidence may lie in the file before or after, which the incident does not keep.
+        moments = {before: "Just before"} if before >= 0 else {}
+        moments[min(max(after, 0), part.recording.duration)] = part.sentence
     if part.clip:  # no picture shows what the reviewer left out
         moments = {min(max(t, part.clip["start"]), part.clip["end"]): words for t, words in moments.items()}
     return [Shot(part, part.recording, t, caption) for t, caption in moments.items()]

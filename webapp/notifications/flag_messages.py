@@ -112,7 +112,7 @@ def tell(flag: Flag, event: str) -> None:
     # Quiet periods run in the footage's time, so that an hour that is analysed in minutes is not all hushed.
     happened_at = clock or recording.created_at + timedelta(seconds=flag.raised_at)
     about = {"source": recording.source, "recording": recording, "flag": flag, "happened_at": happened_at}
-    path = f"/recordings/{recording.pk}?t={flag.start:.1f}&flag={flag.pk}"
+    path = f"/recordings/{recording.pk}?t={max(flag.start, 0):.1f}&flag={flag.pk}"
     for target, rules in outbox.rules_for(recording.source, topic, clock or flag.created_at, flag.strength).items():
         if not (asking := [rule for rule in rules if event in rule.events]):
             continue

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from emotions.results.redaction import person_in
+from emotions.events.shots import NEAR_SECONDS
 from webapp.analysis import chunks
 from webapp.analysis.models import Flag
 from webapp.footage.recordings.models import MediaKind, Recording
@@ -36,7 +37,7 @@ def span_around(flag: Flag) -> tuple[float, float]:
     if flag.recording.kind != MediaKind.VIDEO:
         return max((t for t in flag.recording.photo_times if t < flag.start), default=flag.start), flag.end
     start = max(flag.start - LEAD_SECONDS, 0)
-    return start, min(flag.end + LEAD_SECONDS, max(length_of(flag.recording), flag.end), start + LONGEST_SECONDS)
+    return start, min(flag.end + LEAD_SECONDS, length_of(flag.recording) or flag.end, start + LONGEST_SECONDS)
 
 
 def members_of(flag: Flag) -> list[dict[str, float]]:
@@ -44,7 +45,9 @@ def members_of(flag: Flag) -> list[dict[str, float]]:
     if not flag.current:
         return []
     analysis, members = flag.recording.current, flag.evidence["members"]
-    found = (chunks.nearest_of_track(analysis, member["track"], member["after_t"], 2 * ROUNDING) for member in members)
+    # Evidence may lie in the file before or after.
+    times = {member["track"]: min(max(member["after_t"], 0), length_of(flag.recording)) for member in members}
+    found = (chunks.nearest_of_track(analysis, track, t, NEAR_SECONDS) for track, t in times.items())
     return [person_in(reading.t[0], reading.box[0])._asdict() for reading in found if reading]
 
 
