@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from emotions.results.redaction import person_in
 from emotions.events.shots import NEAR_SECONDS
+from emotions.results.redaction import person_in
 from webapp.analysis import chunks
 from webapp.analysis.models import Flag
 from webapp.footage.recordings.models import MediaKind, Recording
