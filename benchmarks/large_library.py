@@ -19,7 +19,7 @@ def values_of(parameter: dict[str, Any], components: dict[str, Any]) -> list[Any
     """Ones that match much and ones that match nothing, since either can be the slow one."""
     schema = parameter["schema"]
     schema = components[schema["$ref"].rpartition("/")[2]] if "$ref" in schema else schema
-    by_type = {"boolean": ["true", "false"], "integer": [2], "number": [2]}
+    by_type: dict[str, list[Any]] = {"boolean": ["true", "false"], "integer": [2], "number": [2]}
     return schema.get("enum") or TEXTS.get(parameter["name"]) or by_type.get(schema.get("type"), ["nothing"])
 
 

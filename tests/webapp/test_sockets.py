@@ -4,7 +4,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from tests.seeding import seed_hour
-from tests.server import ADMIN
+from tests.server import ADMIN, wait_for
 from tests.webapp.clips import one_person
 
 
@@ -92,3 +92,8 @@ def test_signing_out_closes_the_socket(server, cookies):
             read_until(socket, lambda message: message["type"] == "ready")
             browser.delete("session/", headers={"X-CSRFToken": browser.cookies["csrftoken"]})
             assert close_code(socket) == 4401
+
+
+def test_a_quiet_socket_gives_a_heartbeat_to_those_who_ask(server):
+    with server.socket("socket/?heartbeat=1") as socket:
+        wait_for(lambda: json.loads(socket.recv(60))["type"] == "heartbeat", "a heartbeat", 60)
