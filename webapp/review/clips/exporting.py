@@ -22,6 +22,7 @@ from webapp.core.jobs.models import Job
 from webapp.core.jobs.queueing import enqueue
 from webapp.core.storage import scratch_file, storing
 from webapp.footage.privacy.models import erase
+from webapp.review.clips.serializers import ProgressSerializer
 
 KEPT_FOR = timedelta(days=1)
 AT_ONCE = 2  # so that a long export holds up neither the next, nor the cameras' video in the same lane
@@ -82,7 +83,7 @@ def file_or_progress(request: Request, export: Export, content_type: str, name: 
     if export.ready:
         return stored_file(request, export.stored_as, content_type, attachment(name))
     headers = {"Retry-After": "1", "Cache-Control": "no-store"}
-    return Response({"ready": False, "progress": export.progress}, 202, headers=headers)
+    return Response(ProgressSerializer(export).data, 202, headers=headers)
 
 
 def discard_file(instance: Export, **_: Any) -> None:
