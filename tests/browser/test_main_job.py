@@ -75,6 +75,23 @@ def test_results_stream_in_and_a_reload_loses_nothing(page, server, tmp_path):
     expect_all_results()
 
 
+def test_a_link_shows_the_faces_of_its_moment_though_the_browser_reports_only_the_first_frame(page, server, tmp_path):
+    clip = write_clip(tmp_path / "late.mp4", 8, lambda t: three_people(t)[: 1 if t < 4 else 3], rate=5)
+    page.add_init_script("""
+        const request = HTMLVideoElement.prototype.requestVideoFrameCallback;
+        HTMLVideoElement.prototype.requestVideoFrameCallback = function (report) {
+            return request.call(this, (now, frame) => {
+                report(now, {...frame, mediaTime: 0});
+                window.reported = true;
+            });
+        };""")
+    server.wait(recording := server.upload(clip))
+    page.goto(f"/recordings/{recording}?t=7")
+    wait_for(lambda: page.evaluate("window.reported"), "a frame", 60)
+
+    expect(faces_in_view(page)).to_have_count(3)
+
+
 def test_a_photo_shows_its_faces(page, server, tmp_path):
     Image.fromarray(picture(three_people(0))).save(tmp_path / "group.jpg")
     open_recording(page, server.upload(tmp_path / "group.jpg"))

@@ -2,6 +2,9 @@ import { clamp } from "@mantine/hooks";
 import type { Span } from "@/timeline/span";
 import { Store } from "@/ui/store";
 
+/** In seconds, the furthest that the frame on screen can be from the video's own time once a seek has ended. */
+const LONGEST_FRAME = 2;
+
 export interface PlayState {
   t: number;
   /** The time of the video frame on screen, which lags `t` during a seek. */
@@ -75,12 +78,18 @@ export class Playhead extends Store<PlayState> {
   /** A ref callback for the `<video>`. */
   attach = (video: HTMLVideoElement | null) => {
     if (!video) return;
+    // A busy browser may report the frame from before a seek, and never the one that it ends on.
+    const noteFrame = (t: number | null) => {
+      const isStale = t !== null && !video.seeking && Math.abs(t - video.currentTime) > LONGEST_FRAME;
+      this.change({ frameTime: isStale ? null : t });
+    };
     const onFrame: VideoFrameRequestCallback = (_, { mediaTime }) => {
       request = video.requestVideoFrameCallback(onFrame);
-      this.change({ frameTime: mediaTime });
+      noteFrame(mediaTime);
       if (this.get().playing && !video.seeking) this.advance(mediaTime);
     };
     let request = video.requestVideoFrameCallback(onFrame);
+    video.onseeked = () => noteFrame(this.get().frameTime);
     video.onended = () => this.advance(Infinity);
     video.currentTime = this.t + 0.001;
     this.video = video;
