@@ -80,8 +80,8 @@ def see(
 
     second: list[Sighting] = []
     with (
-        closing(ahead(frames, 3)) as decoded,
-        closing(ahead(follow(log.noting(decoded), model, effort), 6)) as sightings,
+        closing(ahead(log.noting(frames), 3)) as decoded,
+        closing(ahead(follow(decoded, model, effort), 6)) as sightings,
     ):
         for sighting in sightings:
             if sighting.t >= start + 1:

@@ -2,8 +2,9 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -40,3 +41,19 @@ def in_parallel(work: Callable[[T], R], items: Iterable[T], threads: int = CORES
             yield running.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def with_help(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
+    """Like `map`, for work of a millisecond or so. The caller does whatever no spare thread has begun."""
+    offered = [_spare_threads().submit(work, item) for item in items[1:]]
+    first = [work(item) for item in items[:1]]
+    own = {index: work(items[index + 1]) for index in reversed(range(len(offered))) if offered[index].cancel()}
+    return first + [own[index] if index in own else future.result() for index, future in enumerate(offered)]
+
+
+@cache
+def _spare_threads() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(max(min(CORES, 4) - 1, 1))
+
+
+os.register_at_fork(after_in_child=_spare_threads.cache_clear)

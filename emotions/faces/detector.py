@@ -6,59 +6,89 @@ frame at once, but it then misses most small faces that stand apart, so it is gi
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from emotions.faces.motion import has_changed, thumbnail_of
+from emotions.faces.motion import BLOCK_HALVINGS, thumbnail_of
 from emotions.faces.weights import DETECTOR, read_weights
 from emotions.network import Network
-from emotions.threads import CORES, in_parallel
+from emotions.threads import with_help
 
 THRESHOLD = 0.25  # low, because the mesh confirms each hit
 _TILE, _OVERLAP = 192, 20
 _FAR_MARGIN = 12  # the network overlooks small faces that touch the right or bottom edge of a tile
-_MOST_THREADS = 4
 _STRIDE = 4  # pixels between anchors
 _SCALE_STEP = 0.36  # one scale finds faces over a wider range of sizes than this
+_USUAL_FACE = 48  # pixels of a tile; a larger face is shrunk to this
+_ROOM = 0.7  # face sizes from a face's centre to its tile's edge, at least
 
-# For each tile of a video: how it looked when it was last searched, and what was found.
-Memory = dict[tuple[float, float, int, int], tuple[np.ndarray, np.ndarray]]
 
-
-class _Tile(NamedTuple):
-    left: int
-    top: int
+class Tile(NamedTuple):
+    left: float  # in the picture's pixels
+    top: float
     stretch: tuple[float, float]  # from its pixels to the picture's
     rgb: np.ndarray
 
+    @property
+    def position(self) -> tuple[float, ...]:
+        return self.left, self.top, *self.stretch
 
-def detect(rgb: np.ndarray, scale: float, memory: Memory | None = None) -> np.ndarray:
-    """Rows of x, y, size, angle and score, the surest first. Faces are found down to about 16 / scale pixels.
+    def look(self) -> np.ndarray:
+        return thumbnail_of(cv2.cvtColor(self.rgb, cv2.COLOR_RGB2GRAY), BLOCK_HALVINGS)
 
-    With a memory, only the tiles that have changed are searched again.
-    """
+    def locate(self, places: np.ndarray) -> np.ndarray:
+        """Rows of x, y and size, from the picture's pixels to its own."""
+        return (places - (self.left, self.top, 0)) / (*self.stretch, self.stretch[0])
 
-    def search(tile: _Tile) -> np.ndarray:
-        found = _detect_in(tile.rgb) if memory is None else _recall(tile, memory)
-        return np.add(found, (tile.left, tile.top, 0, 0, 0)) * (*tile.stretch, tile.stretch[0], 1, 1)
-
-    return _merge(np.concatenate(list(in_parallel(search, _pyramid(rgb, scale), min(CORES, _MOST_THREADS)))))
+    def holds_any(self, places: np.ndarray) -> bool:
+        centres = self.locate(places)[:, :2]
+        return bool(((centres >= 0) & (centres < _TILE)).all(axis=1).any())
 
 
-def _pyramid(rgb: np.ndarray, scale: float) -> Iterator[_Tile]:
+def detect(tiles: Iterable[Tile]) -> np.ndarray:
+    """Rows of x, y, size, angle and score, the surest first."""
+
+    def search(tile: Tile) -> np.ndarray:
+        return _detect_in(tile.rgb) * (*tile.stretch, tile.stretch[0], 1, 1) + (tile.left, tile.top, 0, 0, 0)
+
+    return _merge(np.concatenate([np.empty((0, 5)), *with_help(search, list(tiles))]))
+
+
+def all_tiles(rgb: np.ndarray, scale: float) -> Iterator[Tile]:
+    """The whole picture, in which faces are then found down to about 16 / scale pixels."""
     height, width = rgb.shape[:2]
     while True:
         size = max(round(width * scale), 1), max(round(height * scale), 1)
-        rgb = _resize(rgb, size)
+        rgb, (across, down) = _resize(rgb, size), (width / size[0], height / size[1])
         for top, left in itertools.product(_starts(size[1]), _starts(size[0])):
-            yield _Tile(left, top, (width / size[0], height / size[1]), rgb[top : top + _TILE, left : left + _TILE])
+            yield Tile(left * across, top * down, (across, down), rgb[top : top + _TILE, left : left + _TILE])
         if min(size) <= _TILE * 0.6 or max(size) <= _TILE:  # a face that fills the picture has been looked for
             return
         scale *= _SCALE_STEP
+
+
+def tiles_around(rgb: np.ndarray, scale: float, places: np.ndarray) -> Iterator[Tile]:
+    """A few tiles that hold these faces (rows of x, y and size), each at a scale that suits it."""
+    picture = np.array(rgb.shape[1::-1])
+    places = places[np.argsort(places[:, 2], kind="stable")]
+    while len(places):
+        side = max(_TILE / scale, places[0, 2] * _TILE / _USUAL_FACE)
+        lows, highs = places[:, :2] - places[:, 2:] * _ROOM, places[:, :2] + places[:, 2:] * _ROOM
+        low, high, held = lows[0], highs[0], np.zeros(len(places), bool)
+        for index in range(len(places)):
+            wider = np.minimum(low, lows[index]), np.maximum(high, highs[index])
+            if (wider[1] - wider[0]).max() <= side:
+                (low, high), held[index] = wider, True
+        last = np.maximum(picture - side * (1 - _FAR_MARGIN / _TILE), 0)
+        left, top = np.clip((low + high - side) / 2, 0, last).astype(int).tolist()
+        part = rgb[top : top + int(side), left : left + int(side)]
+        size = [max(round(length * _TILE / side), 1) for length in part.shape[1::-1]]
+        yield Tile(left, top, (part.shape[1] / size[0], part.shape[0] / size[1]), _resize(part, (size[0], size[1])))
+        places = places[~held]
 
 
 def _resize(rgb: np.ndarray, size: tuple[int, int]) -> np.ndarray:
@@ -72,14 +102,6 @@ def _starts(length: int) -> list[int]:
     length += _FAR_MARGIN
     count = max(math.ceil((length - _OVERLAP) / (_TILE - _OVERLAP)), 1)
     return np.linspace(0, max(length - _TILE, 0), count).astype(int).tolist()
-
-
-def _recall(tile: _Tile, memory: Memory) -> np.ndarray:
-    key = *tile.stretch, tile.left, tile.top
-    look = thumbnail_of(cv2.cvtColor(tile.rgb, cv2.COLOR_RGB2GRAY), halvings=2)
-    if key not in memory or has_changed(memory[key][0], look):
-        memory[key] = look, _detect_in(tile.rgb)
-    return memory[key][1]
 
 
 def _detect_in(tile: np.ndarray) -> np.ndarray:

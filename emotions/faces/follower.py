@@ -1,26 +1,25 @@
 """Follows faces from sample to sample, doing the costly work only when it is needed."""
 
 import itertools
-import math
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
 from emotions.faces.crops import FACE, RIGID, SIDE, cut_faces
-from emotions.faces.detector import Memory
 from emotions.faces.finder import SURE, FaceFinder, overlap, same_face
 from emotions.faces.flow import carry_meshes
 from emotions.faces.mesh import POINTS, Fit, Region, places_of, settle_mesh
-from emotions.faces.motion import has_changed, thumbnail_of
+from emotions.faces.search import Hits, Search
 from emotions.media.base import Frame
+from emotions.threads import with_help
 
 
 @dataclass(frozen=True)
 class Effort:
     """
-    search_every: seconds between searches for new faces. Raising it saves time, and notices newcomers later.
-    skip_still: whether to leave out of a search the parts of the picture that have not changed since the last.
+    search_every: seconds between searches of the whole picture. Raising it saves time, and notices newcomers later.
+    skip_still: whether to leave out of a search the parts that show nothing new, and the hits that were just refused.
     mesh_every: seconds for which a mesh may be carried by optical flow. Raising it saves time, and lets it drift.
     """
 
@@ -35,7 +34,6 @@ _FLOW_ERROR = 0.06  # past either of these the face has moved or changed too muc
 _LIKENESS = 0.93
 _SLACK = 0.06  # face sizes; a face that is this near to where flow put it needs only one fit
 _FLOW_SECONDS = 1.1  # flow means nothing across a longer gap
-_LOOK_FOR_LOST = 1.5  # seconds
 
 
 class Sighting(NamedTuple):
@@ -73,20 +71,17 @@ class Follower:
         self._finder, self._effort = finder, effort
         self._numbers = itertools.count(first_number)
         self._tracklets: list[_Tracklet] = []
-        self._lost: list[_Tracklet] = []
         self._last_frame: Frame | None = None
-        self._searched_at = -math.inf
-        self._searched_picture: np.ndarray | None = None
-        self._memory: Memory | None = {} if effort.skip_still else None
+        self._search = Search(finder, effort.search_every, effort.skip_still)
 
     def update(self, frame: Frame) -> Sighting:
         followed = len(self._tracklets)
         if self._last_frame and self._tracklets:
             self._follow(self._last_frame, frame)
-        someone_vanished = len(self._tracklets) < followed
-        if self._is_time_to_search(frame, someone_vanished):
-            self._search(frame)
-        self._look_for_lost(frame)
+        unsure = np.array([not tracklet.sure for tracklet in self._tracklets], bool)
+        if hits := self._search.run(frame, places_of(self._meshes()), unsure, len(self._tracklets) < followed):
+            self._drop_slipped(frame, hits, unsure)
+            self._start_new(frame, hits.rows[hits.worth_fitting])
         self._last_frame = frame
 
         meshes = self._meshes()
@@ -111,14 +106,17 @@ class Follower:
         refit = flow_failed | changed | stale
         refit[_overlapping(meshes).ravel()] = True  # flow would drag the farther face along with the nearer
 
-        kept = np.ones(len(tracklets), bool)
-        for index in np.flatnonzero(refit).tolist():
+        def fit_again(index: int) -> tuple[Fit, bool]:
             tracklet, fit = tracklets[index], settle_mesh(frame.lit, Region.around(meshes[index]), _SLACK)
-            kept[index] = fit.found
-            if flow_failed[index] and not fit.sure:
-                fit = settle_mesh(frame.lit, tracklet.expected_at(frame.t))
-                kept[index] = fit.sure or (fit.found and not tracklet.sure)
-            meshes[index], tracklet.fitted_at, tracklet.sure = fit.mesh, frame.t, fit.sure
+            if not flow_failed[index] or fit.sure:
+                return fit, fit.found
+            fit = settle_mesh(frame.lit, tracklet.expected_at(frame.t))
+            return fit, fit.sure or (fit.found and not tracklet.sure)
+
+        kept, indices = np.ones(len(tracklets), bool), np.flatnonzero(refit).tolist()
+        for index, (fit, is_kept) in zip(indices, with_help(fit_again, indices), strict=True):
+            meshes[index], kept[index] = fit.mesh, is_kept
+            tracklets[index].fitted_at, tracklets[index].sure = frame.t, fit.sure
 
         # When people cross, the mesh loses faith in the face that is being hidden, or both tracklets land on the
         # nearer one. It stays with the tracklet that it looks like.
@@ -131,47 +129,33 @@ class Follower:
 
         for index in np.flatnonzero(kept).tolist():
             tracklets[index].move_to(meshes[index], frame.t)
-        self._keep(kept)
+        self._keep(kept, frame)
 
-    def _search(self, frame: Frame) -> None:
-        hits, places = self._finder.propose(frame, self._memory), places_of(self._meshes())
-        # A tracklet can slip off its face and hold on to half of it, or to nothing. The detector is the judge of that.
-        matches = same_face(places[:, None], hits)
-        confirmed = matches[:, hits[:, 4] >= SURE].any(axis=1)
-        beside_a_face = (overlap(places[:, None], hits) & ~matches)[:, hits[:, 4] >= SURE].any(axis=1)
-        supported = matches.any(axis=1) | np.array([tracklet.sure for tracklet in self._tracklets], bool)
-        self._keep(confirmed | (supported & ~beside_a_face))
+    def _drop_slipped(self, frame: Frame, hits: Hits, unsure: np.ndarray) -> None:
+        """A tracklet can slip off its face and hold on to half of it, or to nothing. The detector is the judge."""
+        places, is_sure_hit = places_of(self._meshes())[:, None], hits.rows[:, 4] >= SURE
+        matches = same_face(places, hits.rows)
+        confirmed = matches[:, is_sure_hit].any(axis=1)
+        beside_a_face = (overlap(places, hits.rows) & ~matches)[:, is_sure_hit].any(axis=1)
+        unsupported = unsure & ~matches.any(axis=1) & hits.of_whole_picture
+        self._keep(confirmed | ~(unsupported | beside_a_face), frame)
+
+    def _start_new(self, frame: Frame, hits: np.ndarray) -> None:
+        known = len(self._tracklets)
         for fit in self._finder.confirm(frame, hits, places_of(self._meshes())):
-            self._start(fit, frame.t)
+            self._tracklets.append(_Tracklet(next(self._numbers), fit.mesh, frame.t, frame.t, fit.sure))
+        places = places_of(self._meshes())
+        self._search.refused.add(hits[~overlap(hits[:, None], places).any(axis=1)], frame.t)
+        if self._last_frame:
+            self._search.watched.add(places[known:], frame.t)
 
-    def _start(self, fit: Fit, t: float) -> None:
-        self._tracklets.append(_Tracklet(next(self._numbers), fit.mesh, t, t, fit.sure))
-
-    def _keep(self, kept: np.ndarray) -> None:
-        self._lost += itertools.compress(self._tracklets, ~kept)
+    def _keep(self, kept: np.ndarray, frame: Frame) -> None:
+        if kept.all():
+            return
+        lost = np.array([tracklet.expected_at(frame.t) for tracklet in itertools.compress(self._tracklets, ~kept)])
+        in_view = ((lost[:, :2] >= 0) & (lost[:, :2] < frame.grey.shape[::-1])).all(axis=1)
+        self._search.watched.add(lost[in_view], frame.t)
         self._tracklets = list(itertools.compress(self._tracklets, kept))
-
-    def _is_time_to_search(self, frame: Frame, someone_vanished: bool) -> bool:
-        if frame.t - self._searched_at < self._effort.search_every and not someone_vanished:
-            return False
-        before, now = self._searched_picture, thumbnail_of(frame.grey)
-        self._searched_at = frame.t
-        if self._effort.skip_still and before is not None and not has_changed(before, now) and not someone_vanished:
-            return False
-        self._searched_picture = now
-        return True
-
-    def _look_for_lost(self, frame: Frame) -> None:
-        """Try the mesh where each should be by now, which is far cheaper than a search."""
-        lost, self._lost = [tracklet for tracklet in self._lost if frame.t - tracklet.seen_at <= _LOOK_FOR_LOST], []
-        for tracklet in lost:
-            expected, taken = tracklet.expected_at(frame.t), places_of(self._meshes())
-            if max(tracklet.fitted_at, tracklet.seen_at) < frame.t and not overlap(np.array(expected), taken).any():
-                fit = settle_mesh(frame.lit, expected)
-                if fit.sure and not overlap(places_of(fit.mesh), taken).any():
-                    self._start(fit, frame.t)
-                    continue
-            self._lost.append(tracklet)
 
     def _meshes(self) -> np.ndarray:
         return np.array([tracklet.mesh for tracklet in self._tracklets], np.float32).reshape(-1, POINTS, 3)

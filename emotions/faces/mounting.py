@@ -12,9 +12,10 @@ import cv2
 import numpy as np
 
 from emotions.faces.crops import cut_faces
-from emotions.faces.detector import Memory, detect
+from emotions.faces.detector import Tile, all_tiles, detect
 from emotions.faces.finder import FaceFinder
 from emotions.faces.mesh import Region, settle_mesh
+from emotions.faces.motion import has_changed
 from emotions.faces.pose import pose_of, proportion_of
 from emotions.faces.visibility import BARE, visibility_of
 from emotions.media.base import Frame, Media
@@ -38,13 +39,18 @@ def corrections_from_faces(media: Media, given: Corrections = _AS_IT_IS) -> Corr
 
 
 def _votes(media: Media) -> Counter[Corrections]:
-    votes, tried = Counter[Corrections](), set[bytes]()
-    memory: Memory = {}
+    votes, looks = Counter[Corrections](), dict[tuple[float, ...], np.ndarray]()
+
+    def has_moved(tile: Tile) -> bool:
+        look = tile.look()
+        if tile.position in looks and not has_changed(looks[tile.position], look):
+            return False
+        looks[tile.position] = look
+        return True
+
     for frame in media.glimpses():
-        for hit in FaceFinder().propose(frame, memory)[:_MOST_HITS]:
-            if hit.tobytes() not in tried:  # what has not moved votes once
-                tried.add(hit.tobytes())
-                votes.update(_vote_of(frame, Region(*hit[:4].tolist())))
+        for hit in detect(filter(has_moved, FaceFinder().tiles_of(frame)))[:_MOST_HITS]:  # so a poster votes once
+            votes.update(_vote_of(frame, Region(*hit[:4].tolist())))
             if votes[_AS_IT_IS] >= max(_ENOUGH_AS_IT_IS, votes.total() / 2) or _winner(votes, _PLENTY):
                 return votes
     return votes
@@ -71,7 +77,7 @@ def _patch(rgb: np.ndarray, region: Region, corrections: Corrections) -> np.ndar
 
 
 def _clearness_in(patch: np.ndarray) -> float:
-    return max((_clearness(patch, Region(*hit[:4].tolist())) for hit in detect(patch, 1)[:1]), default=0.0)
+    return max((_clearness(patch, Region(*hit[:4].tolist())) for hit in detect(all_tiles(patch, 1))[:1]), default=0.0)
 
 
 def _clearness(rgb: np.ndarray, region: Region) -> float:
