@@ -127,7 +127,7 @@ def against_truth(readings: Readings, pipeline: Pipeline, people: list[Person]) 
 
 
 def main() -> None:
-    for path in sorted((SHARED / "data/cameras").iterdir()):
+    for path in sorted([*SHARED.glob("data/real/*"), *SHARED.glob("data/cameras/*")]):
         print(f"{path.name}: {agreement(analysed(path, Effort())[0], analysed(path, FULL_EFFORT)[0])}")
     with tempfile.TemporaryDirectory() as folder:
         for name, people, frames in clips():

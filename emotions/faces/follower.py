@@ -79,7 +79,7 @@ class Follower:
         if self._last_frame and self._tracklets:
             self._follow(self._last_frame, frame)
         unsure = np.array([not tracklet.sure for tracklet in self._tracklets], bool)
-        if hits := self._search.run(frame, places_of(self._meshes()), unsure, len(self._tracklets) < followed):
+        if hits := self._search.run(frame, places_of(self._meshes()), unsure, followed - len(self._tracklets)):
             self._drop_slipped(frame, hits, unsure)
             self._start_new(frame, hits.rows[hits.worth_fitting])
         self._last_frame = frame

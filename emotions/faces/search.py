@@ -16,7 +16,7 @@ from emotions.faces.finder import SURE, FaceFinder, overlap, same_face
 from emotions.faces.motion import Background, has_changed, thumbnail_of
 from emotions.media.base import Frame
 
-_WATCH_SECONDS = 1.5
+_WATCH_SECONDS = 2.1
 _REFUSAL_SECONDS = 3.0  # a doubtful hit that the mesh has refused is not tried again for this long
 
 
@@ -51,12 +51,15 @@ class Search:
         self.watched = _RecentPlaces(_WATCH_SECONDS)
         self.refused = _RecentPlaces(_REFUSAL_SECONDS if skip_still else 0)
 
-    def run(self, frame: Frame, faces: np.ndarray, unsure: np.ndarray, someone_vanished: bool) -> Hits | None:
+    def run(self, frame: Frame, faces: np.ndarray, unsure: np.ndarray, vanished: int) -> Hits | None:
         """`faces` are the places of those being followed. A search of the whole picture takes in the `unsure` ones."""
         watched = self.watched.at(frame.t)
-        whole = self._is_due(frame)
-        tiles = [] if whole else self._local_tiles(frame, watched)
-        if whole := whole or (someone_vanished and len(watched) > 0 and not tiles):
+        # When most faces go at once, the camera has jumped, and they may be anywhere.
+        is_due = self._is_due(frame) or vanished > max(len(faces), 1)
+        tiles = [] if is_due else self._local_tiles(frame, watched)
+        is_crowded = len(watched) > 0 and not tiles
+        whole = is_due or (is_crowded and vanished > 0)
+        if whole:
             self._searched_at = frame.t
             tiles = self._new_tiles(frame, faces, np.vstack([watched, faces[unsure]]))
         if not tiles:
@@ -77,7 +80,7 @@ class Search:
         return True
 
     def _local_tiles(self, frame: Frame, places: np.ndarray) -> list[Tile]:
-        """None where so much is going on that the whole picture would cost little more."""
+        """Empty where so much is going on that the whole picture would cost little more."""
         if not len(places):
             return []
         around = tiles_around(frame.lit, self._finder.scale_for(frame), places)
