@@ -1,10 +1,10 @@
 /** Each page's part of the manual: a file of docs/, and perhaps a heading. The longest path that fits is taken. */
 const PARTS: Record<string, string> = {
   "/": "reviewing#the-queue",
-  "/library": "reviewing",
+  "/library": "reviewing#find-a-recording",
   "/recordings": "reviewing#a-recording",
   "/timeline": "timeline",
-  "/storyboard": "reviewing",
+  "/storyboard": "reviewing#storyboard-and-exports",
   "/trends": "timeline#trends",
   "/incidents": "incidents",
   "/live": "cameras#the-live-wall",
