@@ -14,23 +14,24 @@ from emotions.errors import InputError
 if TYPE_CHECKING:
     from emotions.analysis import Analysis
 
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
 @click.command(context_settings={"show_default": True})
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True)
-@click.option("--json", "json_path", metavar="OUT", help="Write one line of JSON for each file; - is standard output.")
-@click.option("--csv", "csv_path", metavar="OUT", help="Write one row for each reading, with its file and frame.")
+@click.option("--json", "json_path", metavar="OUT", help="Write one line of JSON per recording. Use - for stdout.")
+@click.option("--csv", "csv_path", metavar="OUT", help="Write a CSV row per face per frame. Use - for stdout.")
 @click.option("--landmarks", is_flag=True, help="Add the 468 landmarks to each row of --csv.")
-@click.option("--summary", metavar="OUT", help="Write one row of CSV for each track.")
-@click.option("--storyboard", type=FOLDER, help="Write each file's storyboard here.")
-@click.option("--plot", type=FOLDER, help="Write a picture of each video's timeline here.")
-@click.option("--video", type=FOLDER, help="Write a copy of each video here, with boxes and labels.")
-@click.option("--model", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="A file from `mien train`.")
-@click.option("--crops", is_flag=True, help="Take each image as one cut-out face, and always answer.")
-@click.option("--rate", type=click.FloatRange(0.5, 30), default=5.0, help="Samples a second.")
-@click.option("--sensitivity", type=click.FloatRange(0, 1), default=0.5, help="Higher flags fainter expressions.")
-@click.option("--group-size", type=click.IntRange(2), default=3, help="The fewest neighbours that raise an alert.")
+@click.option("--summary", metavar="OUT", help="Write a CSV row per track.")
+@click.option("--storyboard", type=FOLDER, help="Save each storyboard in a new subfolder: frames and captions.txt.")
+@click.option("--plot", type=FOLDER, help="Save a picture of each video's timeline in this folder.")
+@click.option("--video", type=FOLDER, help="Save a silent copy of each video with boxes, labels and alerts.")
+@click.option("--model", type=FILE, help="Use a model file from `mien train` or the lab.")
+@click.option("--crops", is_flag=True, help="Treat each image as one cropped face, and never answer uncertain.")
+@click.option("--rate", type=click.FloatRange(0.5, 30), default=5.0, help="How many frames to analyse per second.")
+@click.option("--sensitivity", type=click.FloatRange(0, 1), default=0.5, help="Raise it to flag weaker expressions.")
+@click.option("--group-size", type=click.IntRange(2), default=3, help="How many people an alert needs.")
 @with_hints
 def analyze(
     paths: tuple[str, ...],
@@ -48,7 +49,7 @@ def analyze(
     group_size: int,
     hints: dict[str, Any],
 ) -> None:
-    """Analyse photos, clips and folders of them, with no server."""
+    """Analyse videos, photos, ZIP files and folders, with no server."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the matrices are tiny, and idle BLAS threads spin
     from tqdm import tqdm
 
@@ -61,7 +62,7 @@ def analyze(
     from emotions.reports import Reports
 
     if landmarks and not csv_path:
-        raise click.ClickException("--landmarks adds columns to --csv, so give that too.")
+        raise click.ClickException("--landmarks only works together with --csv.")
     outputs = {"--json": json_path, "--csv": csv_path, "--summary": summary}
     written = _check_outputs(outputs)
     names = {file: telling_part(file, path) for path in paths for file in files_under(path)}

@@ -13,18 +13,18 @@ from emotions.commands import reporting
     "--model",
     "model_file",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="A model file.  [default: the shipped model]",
+    help="The model file to measure.  [default: Mien's default model]",
 )
 @click.option(
     "--split",
     type=click.Choice(reporting.SPLITS),
-    help="Measure the model's method instead, fitted to DATA again in each fold.",
+    help="Cross-validate: retrain the model's method on DATA in each fold. See `mien train --help`.",
 )
 @reporting.report_options
 def evaluate(data: Path, model_file: Path | None, split: str | None, crops: bool, **options: Any) -> None:
-    """Measure a model on labelled faces.
+    """Measure a model's accuracy on labelled faces.
 
-    DATA is ferplus.npz, a folder with one subfolder per label, or a CSV of paths and labels.
+    DATA is a folder with one subfolder per label, a CSV of paths and labels, or ferplus.npz.
     """
     from emotions.classifiers.files import load_model
     from emotions.classifiers.methods import estimator_of

@@ -1,4 +1,4 @@
-"""The options that say what a recorder's files do not."""
+"""Options for what a recorder's files may leave out: time zone, date order, frame rate, rotation and width."""
 
 import functools
 import zoneinfo
@@ -12,15 +12,32 @@ def _zone(context: click.Context, option: click.Parameter, name: str | None) -> 
     try:
         return zoneinfo.ZoneInfo(name) if name else None
     except (KeyError, ValueError, OSError):
-        raise click.BadParameter(f"Name a zone such as Europe/Kyiv; {name!r} is unknown.") from None
+        raise click.BadParameter(f"{name!r} is not a known time zone. Use a name such as Europe/Kyiv.") from None
 
 
 _OPTIONS = (
-    click.option("--time-zone", "zone", envvar="MIEN_TIME_ZONE", callback=_zone, help="Of times that name no zone."),
-    click.option("--date-order", type=click.Choice(["dmy", "mdy", "ymd"]), help="For names such as 03-04-2026."),
-    click.option("--frame-rate", type=click.FloatRange(0.1, 240), help="Of raw streams that state none."),
-    click.option("--turn", type=click.Choice([0, 90, 180, 270]), help="Degrees clockwise, whatever the faces say."),
-    click.option("--stretch", type=click.FloatRange(0.5, 2), help="Times the width, whatever the faces say."),
+    click.option(
+        "--time-zone",
+        "zone",
+        envvar="MIEN_TIME_ZONE",
+        callback=_zone,
+        metavar="ZONE",
+        help="The cameras' time zone, such as Europe/Kyiv.  [default: MIEN_TIME_ZONE, or this machine's]",
+    ),
+    click.option("--date-order", type=click.Choice(["dmy", "mdy", "ymd"]), help="How to read dates like 03-04-2026."),
+    click.option(
+        "--frame-rate", type=click.FloatRange(0.1, 240), help="Frames per second, for raw streams without it."
+    ),
+    click.option(
+        "--turn",
+        type=click.Choice([0, 90, 180, 270]),
+        help="Rotate the picture clockwise by this many degrees. Turns off automatic correction, so 0 changes nothing.",
+    ),
+    click.option(
+        "--stretch",
+        type=click.FloatRange(0.5, 2),
+        help="Multiply the picture's width by this. Turns off automatic correction.",
+    ),
 )
 
 

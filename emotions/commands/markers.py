@@ -14,7 +14,11 @@ from emotions.errors import InputError
 @click.argument("video", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--out", required=True, **reporting.OUTPUT_FILE, help="The CSV file to write.")
 def markers(video: Path, out: Path) -> None:
-    """Follow the triangle method's markers through VIDEO, and save them as CSV."""
+    """Track the triangle method's markers through VIDEO, and save them as CSV.
+
+    Each row is one face in one frame: the time, the face's number, each marker in pixels, and the fifteen features,
+    measured with the distance between the eyes as the unit. A face that loses a marker gets a new number.
+    """
     from emotions.media.files import open_media
     from emotions.methods.markers import COLUMNS, follow_markers
 

@@ -46,15 +46,15 @@ def report_options(command: Callable[..., None]) -> Callable[..., None]:
     """Gives a command `data`, `crops` and the fields of Wanted."""
     options = (
         click.argument("data", type=click.Path(exists=True, path_type=Path)),
-        click.option("--crops", is_flag=True, help="Take each image as one cut-out face."),
-        click.option("--folds", type=click.IntRange(2, 100), help="For k-fold, which it implies.  [default: 5]"),
+        click.option("--crops", is_flag=True, help="Treat each image as one cropped face."),
+        click.option("--folds", type=click.IntRange(2, 100), help="Use k-fold with this many folds.  [default: 5]"),
         click.option("--json", "json_file", **OUTPUT_FILE, help="Also write the report as JSON."),
         click.option(
             "--plots",
             type=click.Path(file_okay=False, path_type=Path),
-            help="Draw confusion, reliability and pose into this folder.",
+            help="Save confusion, reliability and pose plots in this folder.",
         ),
-        click.option("--pose", is_flag=True, help="Also report on turned heads, as --plots does."),
+        click.option("--pose", is_flag=True, help="Also report accuracy on turned heads. --plots implies this."),
     )
     for option in reversed(options):
         command = option(command)

@@ -8,7 +8,7 @@ import click
 
 from emotions.commands import reporting
 from emotions.errors import InputError
-from emotions.methods.catalogue import METHODS
+from emotions.methods.catalogue import METHODS, MOST_ADDED
 
 _POINT = re.compile(r"(.+)=\s*([-+]?\d*\.?\d+)\s*,\s*([-+]?\d*\.?\d+)\s*")
 
@@ -30,7 +30,7 @@ def _parse_added(
 
 
 def _list_methods() -> str:
-    lines = ["\b", "Methods (the first choice of each option is the usual one):"]
+    lines = ["\b", "Methods (the first choice of each option is the default):"]
     for name, method in METHODS.items():
         lines.append(f"  {name:<16}{method.summary}")
         for option, choices in (("--classifier", method.classifiers), ("--features", method.features)):
@@ -38,24 +38,42 @@ def _list_methods() -> str:
     return "\n".join(lines)
 
 
-@click.command(epilog=_list_methods())
-@click.option("--method", required=True, type=click.Choice(list(METHODS)), metavar="NAME", help="See below.")
-@click.option("--out", required=True, **reporting.OUTPUT_FILE, help="The model file to write.")
+_SPLITS = """\b
+Splits (at most 1,000 folds; on FER+ they stay within Training):
+  k-fold              --folds parts with similar shares of each label,
+                      or fewer parts if there are few examples
+  leave-one-out       tests on one picture at a time
+  leave-subjects-out  tests on one subject at a time
+  none                saves the model without testing it"""
+
+
+@click.command(epilog=f"{_list_methods()}\n\n{_SPLITS}")
+@click.option("--method", required=True, type=click.Choice(list(METHODS)), metavar="NAME", help="One of those below.")
+@click.option(
+    "--out", required=True, **reporting.OUTPUT_FILE, help="The model file to write. The model is named after it."
+)
 @click.option("--classifier", metavar="NAME", help="One of the method's classifiers.")
-@click.option("--features", metavar="NAME", help="One of the method's inputs.")
+@click.option("--features", metavar="NAME", help="Which of the method's features to use.")
 @click.option(
     "--add-expression",
     "added",
     multiple=True,
     metavar="NAME=VALENCE,AROUSAL",
     callback=_parse_added,
-    help="For kriging: one more expression, with its point in -1..1.",
+    help=f"For kriging: add an expression, such as pain=-0.9,0.1, with both numbers from -1 to 1. It can be a label in "
+    f"DATA, but needs no examples. You can add up to {MOST_ADDED}.",
 )
-@click.option("--answer-above", type=click.FloatRange(0, 1), help="Below this probability a face is uncertain.")
+@click.option(
+    "--answer-above",
+    type=click.FloatRange(0, 1),
+    help="Label a face uncertain below this probability. Without it, the default method keeps the default model's "
+    "thresholds, methods with a published rule (intervals, three-features, tree and printed hyperplanes, fear-network, "
+    "kriging) answer whenever the rule decides, and the others use 0.5.",
+)
 @click.option(
     "--split",
     type=click.Choice([*reporting.SPLITS, "none"]),
-    help="How to test.  [default: k-fold, or PublicTest for FER+]",
+    help="How to test the model; see below.  [default: k-fold, or PublicTest for FER+]",
 )
 @reporting.report_options
 def train(
@@ -70,9 +88,9 @@ def train(
     crops: bool,
     **options: Any,
 ) -> None:
-    """Fit a model to labelled faces, and report how it does on faces that it has not seen.
+    """Train a model on labelled faces, and report its accuracy on faces that it has not seen.
 
-    DATA is ferplus.npz, a folder with one subfolder per label, or a CSV of paths and labels.
+    DATA is a folder with one subfolder per label, a CSV of paths and labels, or ferplus.npz.
     """
     from emotions.classifiers.methods import make_estimator, train_model
     from emotions.evaluation.splits import LEAST_EXAMPLES

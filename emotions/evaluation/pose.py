@@ -1,4 +1,8 @@
-"""How a model holds up when the head turns."""
+"""How a model holds up when the head turns.
+
+The sweep turns the mesh in three dimensions and warps the crop with it. The mesh stays exact and no hidden side
+appears, so it is easier than a real camera. The seven shapes undo the turn, so their curve is flat.
+"""
 
 from itertools import pairwise
 from typing import Any

@@ -7,7 +7,7 @@ MOST_ADDED = 20  # expressions that kriging can be given beyond the seven
 
 @dataclass(frozen=True)
 class Method:
-    """The first of `classifiers` and of `features` is the usual one."""
+    """The first of `classifiers` and of `features` is the default."""
 
     summary: str
     classifiers: tuple[str, ...] = ()
@@ -15,11 +15,11 @@ class Method:
 
 
 METHODS = {
-    "default": Method("the shipped model, with its last layer refitted"),
-    "intervals": Method("seven shapes against printed intervals"),
+    "default": Method("the default model, with its last layer refitted"),
+    "intervals": Method("seven shapes compared with published ranges"),
     "three-features": Method("eyes, lips and brows, each low, normal or high"),
     "hyperplane": Method(
-        "a tree of hyperplanes from lines on a map",
+        "a decision tree of hyperplanes",
         classifiers=("tree", "linear", "printed", "printed-earlier"),
         features=("shapes", "scores"),
     ),

@@ -1,4 +1,9 @@
-"""The 153 distances between eighteen points of the brows, eyes and mouth."""
+"""The 153 distances between eighteen points of the brows, eyes and mouth.
+
+The paper keeps five principal components for a tanh network of 12 and 30 units: `fear-network` for fear alone, and
+`pca-network` for all classes. It compares that with an SVM and a network of 100 units, and with PCA or Fisher's
+discriminant before either. Mien adds `linear`.
+"""
 
 from typing import Any
 

@@ -1,4 +1,8 @@
-"""The interval model and the three-feature model: a face takes the expression whose intervals are nearest."""
+"""The interval model and the three-feature model: a face takes the expression whose intervals are nearest.
+
+The paper gives intervals for anger, fear, joy and sadness. Neutral is a single point, which is rarely nearer than four
+wide boxes, so many calm faces are read as negative.
+"""
 
 import numpy as np
 

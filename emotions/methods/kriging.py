@@ -1,4 +1,9 @@
-"""Kriging of a fractional Brownian field, from faces onto the plane of valence and arousal."""
+"""Kriging of a fractional Brownian field, from faces onto the plane of valence and arousal.
+
+Each expression is a point on that plane. A face lands on it with a variance, and the nearest point is the answer. The
+larger the variance, the flatter the probabilities. The Hurst parameter d is found by maximum likelihood, and repeated
+faces are merged first. The paper uses the raw pixels of its own faces; Mien's `pixels` are aligned and normalised.
+"""
 
 from collections.abc import Mapping, Sequence
 

@@ -31,7 +31,7 @@ class Measure(TransformerMixin, StoredEstimator):
 
 
 class SevenShapes(Measure):
-    """The seven shapes of the main paper."""
+    """The seven shapes of the main paper, measured after the mesh is turned to face front."""
 
     def transform(self, faces: np.ndarray) -> np.ndarray:
         return seven_shapes(faces["mesh"]).astype(float)

@@ -1,4 +1,9 @@
-"""Five triangles between eight markers and the face's centre."""
+"""Five triangles between eight markers and the face's centre.
+
+The markers are the ends of each brow and the mouth's corners, top and bottom; the centre is the tip of the nose. An
+analysis takes them from the face mesh, where the paper follows them by optical flow (see `markers`). One-way ANOVA
+then picks the features that the classifier gets.
+"""
 
 from typing import Any
 

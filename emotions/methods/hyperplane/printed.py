@@ -15,7 +15,8 @@ class PrintedHyperplane(Classifier):
     """Takes the seven scaled shapes, and learns nothing. Zero is undefined.
 
     The papers do not say which side is fear. Their own intervals for fear give the lowest values, so here it is
-    the negative side. The weights are scaled to a length of 1, which makes the score a distance.
+    the negative side. The weights are scaled to a length of 1, which makes the score a distance. Nor do they give the
+    minima and maxima that go with the weights, so the site's own range stands in.
     """
 
     splits_by_feature = follows_a_rule = True
