@@ -136,7 +136,8 @@ def _report(analysis: "Analysis") -> str:
     coverage = analysis.coverage
     if analysis.media.kind == "photo":
         caption = analysis.storyboard[0].caption + ", cut short" * analysis.media.truncated
-        return caption if coverage.faces else f"{caption}\n  {sentence_on(coverage)}"
+        unread = [] if coverage.faces else [sentence_on(coverage)]
+        return "\n  ".join([caption, *analysis.media.remarks, *unread])
     alerts = [flag for flag in analysis.flags if flag.is_alert]
     counts = {"track": analysis.tracks, "alert": len(alerts), "note": len(analysis.flags) - len(alerts)}
     if coverage.level == "none" and not alerts:

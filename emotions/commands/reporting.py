@@ -15,16 +15,20 @@ SPLITS = ("k-fold", "leave-one-out", "leave-subjects-out")
 _MOST_NOTES = 10
 
 
-def in_existing_folder(context: click.Context, parameter: click.Parameter, path: Path | None) -> Path | None:
-    """Refuses a mistyped folder before the long work, not after it."""
+def _check_output(context: click.Context, parameter: click.Parameter, path: Path | None) -> Path | None:
+    """Refuses a mistyped folder before the long work, and a clip that the shell put here, as in `--out *.mp4`."""
+    from emotions.media.files import is_footage
+
     if path and not path.parent.is_dir():
         raise click.BadParameter(f"The folder {path.parent} does not exist.")
+    if path and path.is_file() and is_footage(path):
+        raise click.BadParameter(f"That would overwrite {path}, which is a video or a photo.")
     return path
 
 
 OUTPUT_FILE: dict[str, Any] = {
     "type": click.Path(dir_okay=False, writable=True, path_type=Path),
-    "callback": in_existing_folder,
+    "callback": _check_output,
 }
 
 

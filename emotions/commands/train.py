@@ -112,6 +112,8 @@ def train(
         model = train_model(estimator, examples.faces, examples.labels, out.stem, answer_above)
         model.save(out)
         click.echo(f"Wrote {out}, fitted to {len(examples.labels):,} faces.")
+        if getattr(model, "holds_examples", False):
+            click.echo("This model contains data from individual faces, so protect it as you would the footage.")
         if split == "none":
             return
         try:

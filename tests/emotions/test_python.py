@@ -211,7 +211,7 @@ def test_a_second_run_neither_reads_nor_replaces_plots_and_videos(tmp_path, monk
         (["--csv", "a.mp4"], "--csv would overwrite a.mp4"),
         (["--summary", "a.mp4"], "--summary would overwrite a.mp4"),
         (["--csv", "-", "--json", "-"], "cannot both write"),
-        (["--landmarks"], "give that too"),
+        (["--landmarks"], "only works together with --csv"),
         (["--csv", "missing/out.csv"], "Cannot write to missing/out.csv"),
     ],
 )

@@ -65,6 +65,13 @@ def test_a_second_run_neither_reads_nor_replaces_its_own_output(run, tmp_path, p
     assert sorted(path.name for path in (tmp_path / "boards").iterdir()) == ["photo.jpg", "photo.jpg (2)"]
 
 
+def test_a_photo_says_why_it_has_no_start_time(run, tmp_path, portrait):
+    Image.fromarray(portrait).save(tmp_path / "03-04-2026_101500.jpg")
+    result, [photo] = run("03-04-2026_101500.jpg")
+    [remark] = photo["media"]["remarks"]
+    assert result.stdout == f"03-04-2026_101500.jpg: 1 person: joy\n  {remark}\n"
+
+
 def test_json_never_overwrites_footage(tmp_path):
     first, second = (write_clip(tmp_path / name, 0.2) for name in ("a.mp4", "b.mp4"))
     result = CliRunner().invoke(analyze, ["--json", str(first), str(second)])

@@ -9,8 +9,10 @@ from PIL import Image
 from emotions.classifiers.files import load_model
 from emotions.commands.analyze import analyze
 from emotions.commands.evaluate import evaluate
+from emotions.commands.markers import markers
 from emotions.commands.train import train
 from emotions.methods.catalogue import METHODS
+from tests.footage import write_clip
 from tests.labelled_faces import cutout, write_folder
 
 
@@ -127,3 +129,16 @@ def test_too_few_examples_are_named(tmp_path):
 
 def test_the_data_are_never_overwritten(folder):
     assert "would overwrite" in run(evaluate, folder / "faces.csv", "--json", folder / "faces.csv", status=2)
+
+
+def test_an_output_replaces_an_earlier_output_but_never_footage(tmp_path):
+    first, second = (write_clip(tmp_path / name, 0.2) for name in ("a.mp4", "b.mp4"))
+    assert "would overwrite" in run(markers, "--out", first, second, status=2)
+    assert first.read_bytes() == second.read_bytes()
+    assert [run(markers, "--out", "markers.csv", clip) for clip in (first, second)] == ["Wrote markers.csv.\n"] * 2
+
+
+def test_training_says_when_the_model_contains_faces(folder):
+    same_file = ("--crops", "--out", "site.mien", "--split", "none")
+    said = [run(train, folder, "--method", method, *same_file) for method in ("kriging", "default")]
+    assert ["individual faces" in output for output in said] == [True, False]
