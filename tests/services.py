@@ -40,7 +40,7 @@ def free_ports(count):
 def program(name):
     """Debian keeps PostgreSQL's programs off the PATH."""
     found = shutil.which(name) or max(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"), default=None)
-    need(found, f"needs {name}; docs/scaling.md says how to install the servers of the scaled deployment")
+    need(found, f"needs {name}; CONTRIBUTING.md says how to install the servers of the scaled deployment")
     return str(found)
 
 
