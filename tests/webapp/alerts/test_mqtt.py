@@ -54,6 +54,15 @@ def test_the_certificate_is_checked(api, add_webhook, mosquitto, monkeypatch):
     assert error_of(api, target) is None
 
 
+def test_a_broker_is_never_sent_more_at_once_than_it_may_allow(mosquitto, settings, monkeypatch):
+    """MQTT 5 lets it allow one unanswered message, and drop a client that sends a second. paho sends twenty."""
+    settings.WEBHOOK_ALLOWED_HOSTS, steps = ["127.0.0.1"], []
+    monkeypatch.setattr(broker.GuardedClient, "on_log", lambda *call: steps.append(call[-1].split()[:2]))
+    with broker.connected(broker.Broker.at(mosquitto.url)) as connection:
+        connection.publish({f"mien/{number}": "text" for number in range(3)})
+    assert [packet for _, packet in steps if packet.startswith("PUB")] == ["PUBLISH", "PUBACK"] * 3
+
+
 def test_a_target_has_one_lasting_connection_however_often_it_is_saved(api, add_webhook, mosquitto):
     api.patch(f"{API}/webhooks/{add_webhook(url=mosquitto.url)['id']}/", {"name": "Home"})
     add_webhook(url=mosquitto.url, enabled=False)

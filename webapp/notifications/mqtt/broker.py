@@ -90,10 +90,9 @@ class Connection:
             raise Undeliverable(REFUSALS.get(str(answer), f"The broker refused the connection: {answer}."))
 
     def publish(self, payloads: Mapping[str, str], *, retain: bool = False) -> None:
-        """Returns once the broker has taken them all."""
-        numbers = {topic: self._client.publish(topic, text, 1, retain).mid for topic, text in payloads.items()}
-        for topic, number in numbers.items():
-            if (answer := self._answer_to(number)).is_failure:
+        """One at a time: paho ignores a broker's Receive Maximum, and a client that exceeds it is dropped."""
+        for topic, text in payloads.items():
+            if (answer := self._answer_to(self._client.publish(topic, text, 1, retain).mid)).is_failure:
                 raise Undeliverable(f"The broker refused the topic {topic}: {str(answer).lower()}.")
 
     def idle(self, seconds: float) -> None:
