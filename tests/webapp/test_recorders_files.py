@@ -2,10 +2,12 @@
 
 import hashlib
 import zipfile
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
+from emotions.media import parts
 from emotions.media.files import open_media
 from tests.footage import SIZE, encode, three_people, write_clip
 from tests.footage import picture as scene
@@ -130,6 +132,20 @@ def test_a_zip_with_a_member_that_cannot_be_unpacked_is_kept_and_the_rest_comes_
     assert first["error"].startswith("ch4/0001.mp4: This file is packed in a way")
     assert download(api, f"recordings/{first['id']}/original") == export.read_bytes()
     assert [other["status"] for other in others] == ["done"] * 3
+
+
+def test_a_zip_that_unpacks_in_full_at_the_second_try_brings_nothing_twice(api, export, run_jobs, monkeypatch):
+    def cramped(archive, entry, name, *rest):
+        part = unpack(archive, entry, name, *rest)
+        return replace(part, error="There is too little room.") if name.startswith("ch3") else part
+
+    path, unpack = f"{API}/recordings/{upload(api, export)['id']}/", parts._unpack
+    with monkeypatch.context() as patch:
+        patch.setattr(parts, "_unpack", cramped)
+        run_jobs()
+    api.post(f"{path}retry/")
+    run_jobs()
+    assert sorted(recording["duration"] for recording in library_of(api)) == [1, 2, 3]
 
 
 def test_an_original_with_another_sources_track_is_not_given_out(api, client_of, shared):

@@ -18,7 +18,7 @@ MOST_CAUSES = 5
 
 
 def take_apart(claim: Claim, recording: Recording) -> None:
-    """The recording becomes the first in its file. A ZIP that cannot be unpacked in full stays as its original."""
+    """The recording becomes the first that is not in yet. A ZIP that cannot be unpacked in full stays as its original."""
     path = local_path(recording.originals.get().stored_as)
     made = set(recording.others.values_list("part", flat=True))
     if sum(size for name, size in packed_in(path) if f"#{name}" not in made) > max(room(), 0):
@@ -27,13 +27,14 @@ def take_apart(claim: Claim, recording: Recording) -> None:
     for part in claim.through(parts_of(path, settings.SCRATCH_DIR, claim.note_progress)):
         if part.error:
             causes.append(f"{part.member}: {part.error}" if part.member else part.error)
-        elif first is None:
-            first = part
         elif part.suffix not in made:
-            _add(recording, part)
             made.add(part.suffix)
+            if first:
+                _add(recording, part)
+            else:
+                first = part
     if causes:
-        if first and first.suffix not in made:
+        if first:
             _add(recording, first)
         more = [f"{len(causes) - MOST_CAUSES:,} more could not be unpacked."] * (len(causes) > MOST_CAUSES)
         raise InputError(" ".join(causes[:MOST_CAUSES] + more))
