@@ -101,6 +101,14 @@ def test_choices_hold_only_within_rights(api, client_of, gate, named):
     assert upload(api, named("ch4.mp4"))["source_name"] == "Uploads"
 
 
+def test_a_choice_does_not_draw_the_uploads_of_somebody_with_more_sources(client_of, gate, named):
+    yard = Source.objects.create(name="Yard").pk
+    guard, supervisor = client_of("reviewer", sources=[yard]), client_of("reviewer", sources=[gate, yard])
+    choose(supervisor, camera="ch3", source=gate)
+    choose(guard, camera="ch3", source=yard)
+    assert [upload(client, named(NAME))["source"] for client in (guard, supervisor)] == [yard, gate]
+
+
 def test_day_and_month_are_never_guessed_and_are_asked_once(api, gate, named, run_jobs):
     path = f"recordings/{upload(api, named(DOUBTFUL), source=gate)['id']}/"
     run_jobs()

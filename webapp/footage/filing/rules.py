@@ -10,7 +10,7 @@ from django.utils import timezone
 from emotions.media.names import Naming, read_name
 from emotions.media.stamps import DateOrder
 from emotions.recordings import Hints
-from webapp.accounts.access import has_every_source, visible
+from webapp.accounts.access import has_every_source
 from webapp.footage.filing.models import CameraName
 from webapp.footage.recordings.models import PLAUSIBLE_YEARS
 from webapp.footage.sources.models import Source
@@ -44,7 +44,7 @@ class Filing:
 
 
 def rights_of(actor: Any) -> list[int] | None:
-    return None if has_every_source(actor) else list(actor.sources.values_list("pk", flat=True))
+    return None if has_every_source(actor) else sorted(actor.sources.values_list("pk", flat=True))
 
 
 def naming_in(path: str, order: str | None = None) -> Naming:
@@ -74,13 +74,14 @@ def key_of(camera: str) -> str:
 
 
 def remembered(cameras: Iterable[str], within: list[int] | None) -> dict[str, Source]:
-    """By key. Someone with a few sources must not draw to them what those with all upload."""
+    """By key. The latest choice that holds for an uploader with these sources."""
     choices = CameraName.objects.filter(name__in=set(map(key_of, cameras))).select_related("source")
-    choices = choices.filter(for_all=True) if within is None else choices.filter(source__in=within)
-    return {choice.name: choice.source for choice in choices.order_by("pk")}
+    return {choice.name: choice.source for choice in choices.order_by("pk") if choice.holds_for(within)}
 
 
 def remember(actor: Any, camera: str, source: Source) -> None:
-    for_all = has_every_source(actor)
-    visible(actor, CameraName.objects.filter(name=key_of(camera), for_all=for_all)).delete()
-    CameraName.objects.create(name=key_of(camera), source=source, for_all=for_all)
+    within = rights_of(actor)
+    for earlier in CameraName.objects.filter(name=key_of(camera)):
+        if earlier.within == within:
+            earlier.delete()
+    CameraName.objects.create(name=key_of(camera), source=source, within=within)
