@@ -97,8 +97,9 @@ def test_the_least_certain_come_first_and_take_labels(api):
     assert len(listed(api, "lab/examples/", show="unlabelled")) == 2
     assert {example["label"] for example in listed(api, "lab/examples/", show="disputed")} == {"fear"}
     assert post(api, "examples/delete/", {"ids": None, "show": "joy", "dry_run": True})["examples"] == 2
-    assert Example.objects.count() == 6
+    assert (Example.objects.count(), listed(api, "audit/", action="deleted")) == (6, [])
     post(api, "examples/delete/", {"ids": None, "show": "joy"})
+    assert len(listed(api, "audit/", action="deleted")) == 1
     assert get(api, "lab/examples/counts/") == {"labels": {"fear": 2}, "unlabelled": 2, "disputed": 2}
 
 

@@ -14,7 +14,7 @@ from rest_framework.response import Response
 
 from webapp.accounts import audit
 from webapp.accounts.access import find, visible
-from webapp.accounts.auditing import VIEWING, Act
+from webapp.accounts.auditing import VIEWING, Act, Entries
 from webapp.accounts.models import Action
 from webapp.core.api.downloads import binary
 from webapp.core.api.errors import Refusal
@@ -98,9 +98,14 @@ class ExampleDeletion(LabView):
         rows = selected(request, form.get("source"), form["show"])
         rows = rows if form["ids"] is None else rows.filter(pk__in=form["ids"])
         loss = removal.loss_of(rows)
-        if not form["dry_run"]:
+        self.is_dry_run = form["dry_run"]
+        if not self.is_dry_run:
             removal.delete_examples(rows)
         return Response(asdict(loss))
+
+    def entries(self, act: Act, subjects: list[audit.Subject], response: Any) -> Entries:
+        if not self.is_dry_run:
+            yield from super().entries(act, subjects, response)
 
 
 class Imports(LabView):
