@@ -4,10 +4,8 @@ from django.conf import settings
 from django.http import HttpResponse
 from django.http.response import HttpResponseBase
 from drf_spectacular.utils import extend_schema
-from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 
-from webapp.accounts.access import visible
 from webapp.accounts.auditing import AuditedView, exporting
 from webapp.analysis.documents import DocumentSerializer
 from webapp.core.api.downloads import attachment, binary, stored_file, streamed
@@ -15,7 +13,7 @@ from webapp.core.api.errors import conflict
 from webapp.core.api.fields import query
 from webapp.core.api.spreadsheets import CSV
 from webapp.exports import documents, reports, sheets, tables
-from webapp.footage.recordings.lookups import recording_for
+from webapp.footage.recordings.lookups import recording_for, require_right_to_original
 from webapp.footage.recordings.models import Recording, Status
 from webapp.review.results.serializers import AnonymousQuery
 
@@ -96,9 +94,7 @@ class OriginalView(AuditedView):
     def get(self, request: Request, pk: int) -> HttpResponseBase:
         """The file as it was uploaded."""
         recording = recording_for(request, pk)
-        parts = Recording.objects.filter(sha256=recording.sha256, track__gt=0) if recording.track else recording.others
-        if (recording.track or recording.filing) and visible(request.user, parts.all()).count() < parts.count():
-            raise PermissionDenied("This file also holds footage of a source that you may not see.")
+        require_right_to_original(request.user, recording)
         if not (originals := recording.originals.all()[:2]):
             raise conflict("This camera's video is still being kept.")
         original, *others = originals
