@@ -10,7 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pypdf import PdfReader
 
-from tests.webapp.calls import API, download, get, listed, share_of_footage
+from tests.footage import write_clip
+from tests.webapp.calls import API, download, get, listed, share_of_footage, upload, upload_resumably
 from tests.webapp.crowd import store_crowd
 from tests.webapp.test_exports import frames_of, text_of
 from tests.webapp.test_marks import mark
@@ -149,6 +150,40 @@ def test_originals_go_in_only_when_asked_for_and_the_log_says_so(api, path, reco
     assert not [name for name in package(api, path).namelist() if name.startswith("originals")]
 
 
+def test_a_package_holds_no_original_with_a_track_of_another_source(api, client_of, recording, alert, yard):
+    for track, footage in enumerate((recording, yard), 1):
+        Recording.objects.filter(pk=footage.pk).update(sha256=recording.sha256, track=track)
+    path, guard = open_incident(api, name="Gate", flags=[alert.pk]), client_of("viewer", sources=[recording.source])
+    package(client_of("viewer", "Everywhere"), path, originals=True)
+    for route in ("package/", "export.zip"):
+        assert guard.get(f"{API}/{path}{route}", {"originals": True}).status_code == 403
+    assert package(guard, path).testzip() is None
+
+
+def test_the_originals_of_a_sequence_leave_out_the_clip_that_was_among_them(api, photo, tmp_path):
+    files = [photo, write_clip(tmp_path / "clip.mp4", 1), photo]
+    ids = [upload_resumably(api, file.read_bytes(), filename=file.name, sequence=True)["id"] for file in files]
+    sequence = api.post(f"{API}/recordings/sequence/", {"uploads": ids}).json()["id"]
+    run_jobs()
+    path = open_incident(api, name="Photos", marks=[mark(api, recording=sequence, start=0, end=1)["id"]])
+    originals = [name for name in package(api, path, originals=True).namelist() if name.startswith("originals")]
+    assert originals == ["originals/1-1 portrait.jpg", "originals/1-2 portrait.jpg"]
+
+
+def test_what_was_chosen_in_a_picture_is_not_clear_once_that_is_turned(api, tmp_path):
+    recording = upload(api, write_clip(tmp_path / "a.mp4", 1))
+    run_jobs()
+    path = open_incident(api, name="x", marks=[mark(api, recording=recording["id"], start=0, end=1)["id"]])
+    clip = f"{path}parts/{get(api, path)['parts'][0]['id']}/clip/"
+    chosen = {"start": 0, "end": 0.5, "people": [{"t": 0, "x": 5, "y": 5}], "regions": [[0, 0, 9, 9]], "labels": False}
+    api.put(f"{API}/{clip}", chosen)
+    for turn, left in ((0, chosen), (180, {**chosen, "people": [], "regions": []})):
+        api.patch(f"{API}/sources/{recording['source']}/", {"turn": turn})
+        api.post(f"{API}/recordings/{recording['id']}/retry/")
+        run_jobs()
+        assert get(api, clip) == left
+
+
 def test_an_anonymous_package_holds_no_pixel_of_the_footage(api, path):
     archive = package(api, path, anonymous=True)
     shown = [np.asarray(image.image) for page in report_in(archive).pages for image in page.images]
@@ -199,6 +234,7 @@ def test_a_package_is_made_anew_only_when_something_changed(api, path, alert):
         lambda: api.post(f"{API}/flags/{alert.pk}/verdict/", {"status": "dismissed"}),
         lambda: api.put(f"{API}/{path}parts/{part}/clip/", {"start": 1, "end": 2}),
         lambda: api.post(f"{API}/{path}comments/", {"text": "More"}),
+        lambda: Recording.objects.update(sha256="0" * 64),
         lambda: delete_folder(Package.objects.get().folder),
     ):
         change()

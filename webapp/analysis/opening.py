@@ -18,7 +18,7 @@ from webapp.analysis.classifier import model_of_analysis
 from webapp.core.jobs.claims import Claim
 from webapp.core.jobs.models import Job
 from webapp.core.storage import local_path
-from webapp.footage import announce, library, thumbnails, unpacking
+from webapp.footage import announce, library, signals, thumbnails, unpacking
 from webapp.footage.filing.rules import corrected, hints_of
 from webapp.footage.media import open_footage
 from webapp.footage.recordings.models import LONGEST_NAME, Analysis, Original, Playback, Recording, Status
@@ -94,6 +94,7 @@ def describe(analysis: Analysis, media: Media, thumbnail: bytes | None) -> None:
     if analysis.picture != recording.picture:
         Job.objects.filter(subject=playback_subject(recording)).delete()
         library.drop_playback_copy(recording)
+        signals.picture_changed.send(Recording, recording=recording)
     facts = {name: getattr(info, name) for name in ("kind", "width", "height", "duration", "truncated", "remarks")}
     facts |= {"camera": (info.camera or recording.camera)[:LONGEST_NAME], "picture": analysis.picture}
     facts["photo_times"] = list(getattr(media, "times", []))

@@ -5,6 +5,7 @@ from django.dispatch import Signal
 recording_added = Signal()  # recording
 recording_grew = Signal()  # recording, whose original is now longer
 recording_moved = Signal()  # recording, now in its new source
+picture_changed = Signal()  # recording, now turned or stretched in another way
 recording_changed = Signal()  # recording, perhaps a stale copy; under the lock of its stream of events
 enforcing_retention = Signal()  # claim, source (its id), days; outside any transaction
 deleting_recording = Signal()  # recording, whose rows are still there

@@ -13,5 +13,6 @@ class IncidentsConfig(AppConfig):
 
         library.keepers[Part] = "This recording is part of an incident; take it out of that first."
         signals.recording_moved.connect(gathering.follow_recording)
+        signals.picture_changed.connect(gathering.forget_choices)
         post_delete.connect(gathering.discard_packages, Part)
         post_delete.connect(exporting.discard_file, Package)

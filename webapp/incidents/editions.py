@@ -10,6 +10,7 @@ from django.http import Http404
 
 from webapp.accounts.access import has_role
 from webapp.accounts.models import Role
+from webapp.footage.recordings.lookups import require_right_to_original
 from webapp.footage.recordings.models import UNFINISHED
 from webapp.incidents import report, story, tasks
 from webapp.incidents.models import Incident, Package
@@ -23,7 +24,13 @@ def digest_of(*facts: Any) -> str:
 def edition_of(incident: Incident, administrator: str | None) -> str:
     told = {**IncidentSerializer(incident).data, "exported_at": None}
     footage = [
-        (analysis.pk, analysis.settings, analysis.coverage, sorted(recording.corrections.values_list("pk")))
+        (
+            recording.sha256,
+            analysis.pk,
+            analysis.settings,
+            analysis.coverage,
+            sorted(recording.corrections.values_list("pk")),
+        )
         for recording in story.recordings_of(incident.story)
         for analysis in [recording.current]
     ]
@@ -34,7 +41,11 @@ def edition_of(incident: Incident, administrator: str | None) -> str:
 
 def package_for(incident: Incident, actor: Any, *, anonymous: bool, originals: bool) -> Package:
     """It is started if there is none, once the analyses of its footage have ended."""
-    if any(recording.current.status in UNFINISHED for recording in story.recordings_of(incident.story)):
+    recordings = story.recordings_of(incident.story)
+    if originals:
+        for recording in recordings:
+            require_right_to_original(actor, recording)
+    if any(recording.current.status in UNFINISHED for recording in recordings):
         return Package()
     administrator = str(actor) if has_role(actor, Role.ADMIN) else None
     parts = sorted(part.pk for part in incident.story)

@@ -60,5 +60,12 @@ def follow_recording(recording: Recording, **_: Any) -> None:
         discard_packages(part)
 
 
+def forget_choices(recording: Recording, **_: Any) -> None:
+    """People and regions were chosen by their place in the old picture, where somebody else may be now."""
+    for part in Part.objects.filter(recording=recording, clip__isnull=False):
+        part.clip = {**(part.clip or {}), "people": [], "regions": []}
+        part.save(update_fields=["clip"])
+
+
 def discard_packages(instance: Part, **_: Any) -> None:
     Package.objects.filter(incident=instance.incident_id).delete()

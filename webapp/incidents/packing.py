@@ -73,7 +73,7 @@ def pack(package: Package, target: Path, tell: Callable[[float], None]) -> None:
                 with path.open("rb") as file:
                     archive.add(names[part], iter(partial(file.read, BLOCK_BYTES), b""))
         for place, recording in enumerate(recordings, 1):
-            for number, original in enumerate(recording.originals.all(), 1):
+            for number, original in enumerate(recording.originals.exclude(stored_as=""), 1):
                 archive.add(original_name(place, number, original.name), blocks_of(original.stored_as))
             tell_of(len(clips) + place, 0)
         archive.add("report.pdf", [report(package, clips, names)])

@@ -156,7 +156,7 @@ class Original(models.Model):
 
     recording = models.ForeignKey(Recording, models.CASCADE, related_name="originals")
     name = models.CharField(max_length=255)
-    stored_as = models.CharField(max_length=255)
+    stored_as = models.CharField(max_length=255)  # empty for a clip that was taken out of a sequence
     sha256 = models.CharField(max_length=64)
     error = models.TextField(blank=True, help_text="Why this photo was left out of its sequence.")
 
