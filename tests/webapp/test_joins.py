@@ -10,6 +10,7 @@ from emotions.media.base import Frame
 from emotions.media.copies import write_h264
 from emotions.media.files import open_media
 from tests.webapp.calls import API, get, listed, upload
+from tests.webapp.test_incidents import open_incident, package
 from webapp.analysis.joins.models import LeadIn
 from webapp.notifications.models import Delivery
 
@@ -71,6 +72,20 @@ def test_a_scene_in_two_files_gives_the_alert_of_the_whole(api, run_jobs, settin
         api.patch(f"{API}/sources/{alert['source']}/", {"sensitivity": sensitivity})
         run_jobs()
     assert listed(api, "flags/", alert=True) == [alert]
+
+
+def test_an_incident_keeps_and_shows_both_files_of_an_alert(api, run_jobs, part):
+    first, second = send(api, part, 0, 11), send(api, part, 11, LENGTH)
+    run_jobs()
+    [alert] = listed(api, "flags/", alert=True)
+    path = open_incident(api, name="At the join", flags=[alert["id"]])
+    before, after = api.post(f"{API}/{path}parts/", {"flags": [alert["id"]]}).json()["parts"]
+    assert (before["recording"], after["recording"], after["start"]) == (first, second, 0)
+    assert after["end"] >= min(alert["end"] - 11, LENGTH - 11) > 1
+    assert api.delete(f"{API}/recordings/{second}/").status_code == 409
+    assert sum(name.startswith("clips/") for name in package(api, path).namelist()) == 2
+    assert api.delete(f"{API}/{path}parts/{after['id']}/").status_code == 204
+    assert listed(api, "audit/")[0]["detail"] == f"taken out: recording {second}"
 
 
 def test_files_are_joined_once_their_times_meet_and_nothing_stays_of_a_deleted_one(api, run_jobs, part, whole):

@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from webapp.analysis.joins import neighbours
 from webapp.analysis.models import Flag
 from webapp.core.api.errors import conflict
 from webapp.footage import announce, library
 from webapp.footage.recordings.models import Recording
 from webapp.incidents.models import Incident, Package, Part
 from webapp.incidents.story import recordings_of
+from webapp.review.clips.clip import LEAD_SECONDS
 from webapp.review.marks.models import Mark
 from webapp.review.marks.spans import recordings_under, span_in
 
@@ -18,18 +20,29 @@ MOST_PARTS = 500
 def parts_for(flags: Iterable[Flag], marks: Iterable[Mark]) -> Iterator[Part]:
     for flag in flags:
         yield Part(source_id=flag.recording.source_id, recording=flag.recording, flag=flag)
+        yield from parts_beyond(flag)
     for mark in marks:
         for recording in (recordings := recordings_under(mark)):
             start, end = span_in(mark, recording)
-            yield Part(source_id=mark.source_id, recording=recording, mark=mark, mark_start=start, mark_end=end)
+            yield Part(source_id=mark.source_id, recording=recording, mark=mark, span_start=start, span_end=end)
         if not recordings:
             yield Part(source_id=mark.source_id, mark=mark)
 
 
+def parts_beyond(flag: Flag) -> Iterator[Part]:
+    """A recorder may have cut the flag's span in two."""
+    own, start, end = flag.recording, flag.start - LEAD_SECONDS, flag.end + LEAD_SECONDS
+    if flag.start < 0 and (earlier := neighbours.before(own)):
+        start = max(earlier.duration + start, 0)
+        yield Part(source_id=own.source_id, recording=earlier, span_start=start, span_end=earlier.duration)
+    if flag.end > own.duration and (later := neighbours.after(own)):
+        yield Part(source_id=own.source_id, recording=later, span_end=min(end - own.duration, later.duration))
+
+
 def add(incident: Incident, by: str, flags: Sequence[Flag] = (), marks: Sequence[Mark] = ()) -> None:
-    """What it has already is passed over. A mark on the clock brings the footage that has arrived since."""
-    present = set(incident.parts.values_list("flag", "mark", "recording"))
-    offered = {(part.flag_id, part.mark_id, part.recording_id): part for part in parts_for(flags, marks)}
+    """What it has already is passed over, but brings any of its footage that has arrived since."""
+    present = {part.key for part in incident.parts.all()}
+    offered = {part.key: part for part in parts_for(flags, marks)}
     new = [part for key, part in offered.items() if key not in present]
     if len(present) + len(new) > MOST_PARTS:
         raise conflict(f"One incident takes at most {MOST_PARTS} alerts and marks.")

@@ -33,7 +33,10 @@ class Incident(models.Model):
 
 
 class Part(models.Model):
-    """A flag or a mark in an incident. A mark on the clock is one part for each recording that lies under it."""
+    """
+    A flag or a mark in an incident. A mark on the clock is one part for each recording that lies under it. A part
+    with neither is the rest of a flag's span, in the file before or after.
+    """
 
     SOURCE_PATH = "source"
 
@@ -42,8 +45,8 @@ class Part(models.Model):
     recording = models.ForeignKey(Recording, models.PROTECT, null=True, related_name="+")
     flag = models.ForeignKey(Flag, models.CASCADE, null=True, related_name="+")
     mark = models.ForeignKey(Mark, models.RESTRICT, null=True, related_name="+")
-    mark_start = models.FloatField(default=0, help_text="Where the mark lay in the recording when it was added.")
-    mark_end = models.FloatField(default=0)
+    span_start = models.FloatField(default=0, help_text="Where it lay when it was added. A flag has its own.")
+    span_end = models.FloatField(default=0)
     clip = models.JSONField(null=True, help_text="Null until a person changes it.")
     by = models.CharField(max_length=150)
     at = models.DateTimeField(default=timezone.now)
@@ -56,11 +59,11 @@ class Part(models.Model):
 
     @property
     def start(self) -> float:
-        return self.flag.start if self.flag else self.mark_start
+        return self.flag.start if self.flag else self.span_start
 
     @property
     def end(self) -> float:
-        return self.flag.end if self.flag else self.mark_end
+        return self.flag.end if self.flag else self.span_end
 
     @property
     def started_at(self) -> datetime | None:
@@ -72,7 +75,14 @@ class Part(models.Model):
 
     @property
     def sentence(self) -> str:
-        return self.mark.sentence if self.mark else self.flag.sentence  # type: ignore[union-attr]
+        subject = self.flag or self.mark
+        return subject.sentence if subject else "More of an alert that runs across two files"
+
+    @property
+    def key(self) -> tuple:
+        """An incident has only one part with this key."""
+        span = () if self.flag_id or self.mark_id else (self.span_start, self.span_end)
+        return self.flag_id, self.mark_id, self.recording_id, *span
 
 
 class IncidentComment(Comment):

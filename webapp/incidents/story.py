@@ -56,7 +56,7 @@ def storyboard(parts: Iterable[Part]) -> list[Shot]:
 
 
 def clip_for(part: Part) -> Clip:
-    """At first an alert's members are clear, and in a mark nobody."""
+    """At first an alert's members are clear, and in any other part nobody."""
     if part.clip:
         return Clip(**part.clip)
     return clip_of(part.flag) if part.flag else Clip(part.start, part.end)

@@ -131,7 +131,8 @@ class PartDetail(AuditedView):
         require_right_to_remove(request.user, incident)
         gathering.announce_change(incident)
         found.delete()
-        audit.record(Action.CHANGED, incident, f"taken out: {listing([found.flag], [found.mark])}")
+        what = listing([found.flag], [found.mark]) or f"recording {found.recording_id}"
+        audit.record(Action.CHANGED, incident, f"taken out: {what}")
         return Response(status=204)
 
 
