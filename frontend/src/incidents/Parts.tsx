@@ -89,10 +89,11 @@ function PartRow({ incident, part, removable }: { incident: number; part: Part; 
   );
   return (
     <Row tools={tools}>
-      {flag && <FlagSummary flag={flag}>{where}</FlagSummary>}
-      {mark && (
+      {flag ? (
+        <FlagSummary flag={flag}>{where}</FlagSummary>
+      ) : (
         <>
-          <MarkLabel mark={mark} />
+          {mark ? <MarkLabel mark={mark} /> : <Text size="sm">More of an alert that runs across two files</Text>}
           <Text size="xs" c="dimmed">
             {where}
           </Text>
