@@ -18,7 +18,7 @@ MOST_CAUSES = 5
 
 
 def take_apart(claim: Claim, recording: Recording) -> None:
-    """The recording becomes the first that is not in yet. A ZIP that cannot be unpacked in full stays as its original."""
+    """The recording becomes its file's first new part. A ZIP that cannot be unpacked in full stays as its original."""
     path = local_path(recording.originals.get().stored_as)
     made = set(recording.others.values_list("part", flat=True))
     if sum(size for name, size in packed_in(path) if f"#{name}" not in made) > max(room(), 0):

@@ -11,7 +11,7 @@ from django.http import Http404
 from webapp.accounts.access import has_role
 from webapp.accounts.models import Role
 from webapp.footage.recordings.lookups import require_right_to_original
-from webapp.footage.recordings.models import UNFINISHED
+from webapp.footage.recordings.models import UNFINISHED, Recording
 from webapp.incidents import report, story, tasks
 from webapp.incidents.models import Incident, Package
 from webapp.incidents.serializers import IncidentSerializer
@@ -21,19 +21,14 @@ def digest_of(*facts: Any) -> str:
     return hashlib.sha256(json.dumps(facts, default=str, sort_keys=True).encode()).hexdigest()
 
 
+def state_of(recording: Recording) -> tuple:
+    analysis, corrections = recording.current, sorted(recording.corrections.values_list("pk"))
+    return recording.sha256, analysis.pk, analysis.settings, analysis.coverage, corrections
+
+
 def edition_of(incident: Incident, administrator: str | None) -> str:
     told = {**IncidentSerializer(incident).data, "exported_at": None}
-    footage = [
-        (
-            recording.sha256,
-            analysis.pk,
-            analysis.settings,
-            analysis.coverage,
-            sorted(recording.corrections.values_list("pk")),
-        )
-        for recording in story.recordings_of(incident.story)
-        for analysis in [recording.current]
-    ]
+    footage = list(map(state_of, story.recordings_of(incident.story)))
     # Not their own viewings and exports, or fetching a package would outdate it.
     seen = administrator and report.viewings(incident).exclude(actor=administrator).aggregate(Max("pk"))
     return digest_of(told, footage, seen)

@@ -19,6 +19,6 @@ class Migration(migrations.Migration):
             "within",
             models.JSONField(help_text="The sources of whoever chose it, or null for all.", null=True),
         ),
-        migrations.RunPython(narrow),
+        migrations.RunPython(narrow, migrations.RunPython.noop),
         migrations.RemoveField("cameraname", "for_all"),
     ]
