@@ -22,6 +22,7 @@ AROUND_SECONDS = 5  # faces that were found this near to a frame count for how s
 # The picture is averaged into cells. It takes about sixteen across a face to know it. A face that was found gets at
 # most five, and one that was not gets ten if it is half as wide as the picture is high.
 _CELLS_A_FACE, _CELLS_A_PICTURE = 5, 20
+_FILLING = 0.75  # the width of a face that fills the picture, as a share of its shorter side
 _WINDOW, _HEAD = 1.25, 1.2  # in face sizes: what is clear of a chosen face, and what another takes up
 _SAME_TIME, _NEAR = 0.002, 0.5
 _LONGEST_STEP, _LONGEST_GLIDE, _LONGEST_BLINK = 1.5, 0.35, 0.7  # seconds
@@ -53,12 +54,18 @@ class Redactor:
     faces: all that were found in and around the span, in order of time
     width: of the picture that the faces, people and regions were measured in
     regions: boxes that are clear, with whoever is in them
+    searched_until: nobody has looked for faces after this time, so one may fill the picture
     """
 
     def __init__(
-        self, faces: np.ndarray, width: int, people: Sequence[Person] = (), regions: Sequence[Sequence[float]] = ()
+        self,
+        faces: np.ndarray,
+        width: int,
+        people: Sequence[Person] = (),
+        regions: Sequence[Sequence[float]] = (),
+        searched_until: float = math.inf,
     ) -> None:
-        self._faces, self._width, self._regions = faces, width, regions
+        self._faces, self._width, self._regions, self._searched_until = faces, width, regions, searched_until
         self._t = np.ascontiguousarray(faces["t"])
         self._times = np.unique(self._t)
         steps = np.diff(self._times)
@@ -71,7 +78,8 @@ class Redactor:
     def draw(self, rgb: np.ndarray, t: float) -> np.ndarray:
         scale = rgb.shape[1] / self._width
         around = self._faces["box"][self._between(t - AROUND_SECONDS, t + AROUND_SECONDS)]
-        picture = obscure(rgb, scale * float(around[:, 2].max(initial=0)))
+        unknown = _FILLING * min(rgb.shape[:2]) if t > self._searched_until else 0
+        picture = obscure(rgb, max(scale * float(around[:, 2].max(initial=0)), unknown))
         for box in self.windows(t).values():
             _open_oval(picture, rgb, scale * _grown(box, _WINDOW))
         for x, y, width, height in scale * np.reshape(self._regions, (-1, 4)):

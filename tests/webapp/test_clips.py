@@ -4,8 +4,10 @@ from PIL import Image
 
 from emotions import analyse
 from emotions.events.drawing import COLOURS
+from emotions.results import redaction
 from tests.webapp.calls import API, download, get, listed, upload
 from tests.webapp.test_exports import frames_of
+from webapp.analysis import results
 from webapp.core.storage import names_in
 from webapp.exports.models import ClipExport
 from webapp.review.clips import exporting
@@ -57,6 +59,18 @@ def test_nobody_is_clear_in_a_flag_that_is_no_longer_raised(api, alert):
     assert len(get(api, f"flags/{alert.pk}/clip/")["people"]) == 3
     alert.recording.flags.update(current=False)
     assert get(api, f"flags/{alert.pk}/clip/")["people"] == []
+
+
+def test_footage_that_was_never_searched_is_obscured_as_if_a_face_filled_it(api, recording, monkeypatch):
+    def widest_face_at(t):
+        api.post(f"{API}/recordings/{recording.pk}/clip-preview/", {"start": 0, "end": 20, "t": t})
+        return allowed_for.pop()
+
+    allowed_for = []
+    monkeypatch.setattr(redaction, "obscure", lambda rgb, widest_face: allowed_for.append(widest_face) or rgb)
+    recording.current.chunks.filter(start__gte=10).delete()
+    results.update(recording.current, status="cancelled", analysed_until=10)
+    assert widest_face_at(3) < recording.height / 4 < recording.height / 2 < widest_face_at(16)
 
 
 def test_the_preview_says_who_is_clear(api, recording, alert):

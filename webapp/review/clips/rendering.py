@@ -14,7 +14,7 @@ from emotions.results.redaction import AROUND_SECONDS, FOLLOWED_SECONDS, Person,
 from webapp.analysis import chunks
 from webapp.core.jobs.progress import note_progress
 from webapp.footage.media import open_for_viewing
-from webapp.footage.recordings.models import MediaKind, Recording
+from webapp.footage.recordings.models import MediaKind, Recording, Status
 from webapp.review import wording
 from webapp.review.clips.clip import Clip, photos_in
 from webapp.review.fonts import font_for
@@ -37,7 +37,9 @@ class Renderer:
         reach = [p.t for p in people if clip.start - FOLLOWED_SECONDS <= p.t <= clip.end + FOLLOWED_SECONDS]
         first, last = min([clip.start, *reach]) - AROUND_SECONDS, max([clip.end, *reach]) + AROUND_SECONDS
         stored = chunks.overlapping(recording.current, first, last).iterator(chunks.CHUNKS_AT_ONCE)
-        self.redactor = Redactor(faces_in(map(chunks.readings_of, stored)), recording.width, people, clip.regions)
+        faces, analysis = faces_in(map(chunks.readings_of, stored)), recording.current
+        searched_until = np.inf if analysis.status == Status.DONE else analysis.analysed_until
+        self.redactor = Redactor(faces, recording.width, people, clip.regions, searched_until)
         self._read: tuple[float, Readings | None] = (-np.inf, None)
 
     def write(self, target: Path, tell: Callable[[float], None] = lambda share: None) -> None:
