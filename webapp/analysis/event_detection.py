@@ -1,20 +1,21 @@
 """Running the engine's pipeline for a job, and storing its results as they come."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from emotions.events.flags import FlagSettings
 from emotions.inference import Chunk
 from emotions.pipeline import Pipeline
+from emotions.readings import Readings
 from webapp.analysis import chunks, overview, results
 from webapp.analysis.classifier import model_of_analysis
 from webapp.analysis.joins import edges
 from webapp.analysis.joins.models import LeadIn
-from webapp.analysis.replaying import replayed
+from webapp.analysis.replaying import replayed, rows_with_chunks
 from webapp.analysis.stored_coverage import to_stored
 from webapp.core.jobs.claims import Claim
 from webapp.footage import announce
-from webapp.footage.recordings.models import Analysis
+from webapp.footage.recordings.models import Analysis, Recording
 
 OVERVIEW_SECONDS = 1.0
 OVERVIEW_SHARE = 0.05  # of the time, at most, goes into overviews, whose cost grows with the recording
@@ -57,8 +58,7 @@ def detect_again(claim: Claim, analysis: Analysis) -> None:
     """From the stored readings, until the results are those of the source's present settings."""
     recording, settings = analysis.recording, analysis.recording.source.flag_settings()
     while True:
-        summarise(claim, analysis, settings)
-        pipeline = replayed(recording, settings)
+        pipeline = replayed(recording, settings, summarising(claim, recording, settings))
         with claim.writing():
             results.update(analysis, coverage=to_stored(pipeline.coverage))
             if not analysis.by_earlier_method:
@@ -74,10 +74,12 @@ def detect_again(claim: Claim, analysis: Analysis) -> None:
         recording.refresh_from_db(fields=["source"])
 
 
-def summarise(claim: Claim, analysis: Analysis, settings: FlagSettings) -> None:
-    for chunk in claim.through(chunks.in_order(analysis)):
-        summary = chunks.summary_of(chunks.readings_of(chunk), analysis.recording.media_info(), settings)
-        if summary != bytes(chunk.summary):
+def summarising(claim: Claim, recording: Recording, settings: FlagSettings) -> Iterator[Chunk[Readings]]:
+    """The stored chunks. Their summaries are renewed on the way, since unpacking them twice would be slow."""
+    for row, chunk in rows_with_chunks(recording):
+        summary = chunks.summary_of(chunk.readings, recording.media_info(), settings)
+        if summary != bytes(row.summary):
             with claim.writing():
-                chunk.summary = summary
-                chunk.save(update_fields=["summary"])
+                row.summary = summary
+                row.save(update_fields=["summary"])
+        yield chunk

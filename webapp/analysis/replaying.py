@@ -1,6 +1,6 @@
 """Running the engine again over stored readings: under new settings, and for results that lack their coverage."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from webapp.analysis import chunks
 from webapp.analysis.joins import edges
 from webapp.analysis.stored_coverage import from_stored
 from webapp.core.jobs.progress import note_progress
+from webapp.footage.recordings.models import Chunk as ChunkRow
 from webapp.footage.recordings.models import MediaKind, Recording
 
 LEAST_GAPS = 5  # fewer do not tell a slow camera from a face that was seldom found
@@ -23,11 +24,12 @@ def coverage_of(recording: Recording) -> Coverage:
     return from_stored(recording.current.coverage) or replayed(recording, recording.source.flag_settings()).coverage
 
 
-def replayed(recording: Recording, settings: FlagSettings) -> Pipeline:
+def replayed(recording: Recording, settings: FlagSettings, stored: Iterable[Chunk[Readings]] | None = None) -> Pipeline:
+    """`stored` are its chunks, for a caller that reads them anyway."""
     pipeline = Pipeline(recording.media_info(), None, settings)
     if before := edges.lead_in(recording):
         pipeline.look_beyond(before)
-    for chunk in stored_chunks(recording):
+    for chunk in stored_chunks(recording) if stored is None else stored:
         pipeline.replay(chunk)
     if after := edges.lead_out(recording):
         pipeline.look_beyond(after)
@@ -36,19 +38,23 @@ def replayed(recording: Recording, settings: FlagSettings) -> Pipeline:
 
 
 def stored_chunks(recording: Recording) -> Iterator[Chunk[Readings]]:
+    return (chunk for _, chunk in rows_with_chunks(recording))
+
+
+def rows_with_chunks(recording: Recording) -> Iterator[tuple[ChunkRow, Chunk[Readings]]]:
     analysis = recording.current
     presumed = presumed_samples(recording) if analysis.chunks.filter(samples=b"").exists() else None
     last_start, reached = analysis.chunks.order_by("start").values_list("start", flat=True).last(), 0
-    for chunk in chunks.in_order(analysis):
+    for row in chunks.in_order(analysis):
         note_progress()
-        is_last = chunk.start == last_start
+        is_last = row.start == last_start
         if presumed is None:
-            samples = chunks.samples_of(chunk)
+            samples = chunks.samples_of(row)
         else:
-            first, reached = reached, len(presumed) if is_last else int(np.searchsorted(presumed["t"], chunk.end))
+            first, reached = reached, len(presumed) if is_last else int(np.searchsorted(presumed["t"], row.end))
             samples = presumed[first:reached]
-        end = analysis.analysed_until if is_last else chunk.end
-        yield Chunk(chunk.start, end, False, chunks.readings_of(chunk), samples)
+        end = analysis.analysed_until if is_last else row.end
+        yield row, Chunk(row.start, end, False, chunks.readings_of(row), samples)
 
 
 def presumed_samples(recording: Recording) -> np.ndarray:
