@@ -10,7 +10,7 @@ from tests.footage import write_clip
 from tests.webapp.calls import get, listed, upload
 from tests.webapp.crowd import FRIGHT, claim_analysis, scripted_chunk
 from tests.webapp.workers import claim_next
-from webapp.analysis import opening, tasks
+from webapp.analysis import opening, playback, tasks
 from webapp.core import storage
 from webapp.core.jobs import claims, queueing, running
 from webapp.core.jobs.celery import app
@@ -114,7 +114,7 @@ def test_a_full_disk_costs_an_attempt_only_if_the_job_filled_it(db, settings, re
 
 
 def copy_job(rank=0, attempts=0):
-    job = tasks.copy_for_playback.job(recording=0).placed("", rank)
+    job = playback.copy_for_playback.job(recording=0).placed("", rank)
     job.attempts = attempts
     job.save()
     return job

@@ -66,7 +66,7 @@ def test_a_file_that_cannot_be_written_is_not_blamed_on_the_zip(tmp_path):
 
 
 def test_a_playback_copy_names_the_fault(api, run_jobs, tmp_path, monkeypatch):
-    break_(monkeypatch, "webapp.analysis.tasks.write_playback_copy", TypeError)
+    break_(monkeypatch, "webapp.analysis.playback.write_playback_copy", TypeError)
     recording = upload(api, encode(tmp_path / "clip.avi", [picture([])] * 3, "mpeg4"))["id"]
     run_jobs()
     run_jobs()

@@ -14,9 +14,9 @@ from emotions.media.files import open_media
 from emotions.media.names import in_zone
 from emotions.media.parts import Part, packed_in
 from emotions.recordings import open_corrected
+from webapp.analysis import playback
 from webapp.analysis.classifier import model_of_analysis
 from webapp.core.jobs.claims import Claim
-from webapp.core.jobs.models import Job
 from webapp.core.storage import local_path
 from webapp.footage import announce, library, signals, thumbnails, unpacking
 from webapp.footage.filing.rules import corrected, hints_of
@@ -84,15 +84,11 @@ def thumbnail_for(analysis: Analysis, media: Media) -> bytes | None:
     return None if is_current else thumbnails.thumbnail(next(media.frames_at([0.0])))
 
 
-def playback_subject(recording: Recording) -> str:
-    return f"playback:{recording.pk}"
-
-
 def describe(analysis: Analysis, media: Media, thumbnail: bytes | None) -> None:
     """In a transaction, for the analysis that is shown."""
     recording, info = analysis.recording, media.info
     if analysis.picture != recording.picture:
-        Job.objects.filter(subject=playback_subject(recording)).delete()
+        playback.drop_job(recording)
         library.drop_playback_copy(recording)
         signals.picture_changed.send(Recording, recording=recording)
     facts = {name: getattr(info, name) for name in ("kind", "width", "height", "duration", "truncated", "remarks")}

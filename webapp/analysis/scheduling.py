@@ -5,7 +5,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
-from webapp.analysis import results, tasks
+from webapp.analysis import playback, results, tasks
 from webapp.analysis.segments import subject_of
 from webapp.core.jobs.models import Job
 from webapp.core.jobs.queueing import enqueue
@@ -55,7 +55,7 @@ def measure_missing_coverage() -> None:
 def drop_jobs(recording: Recording, **_: Any) -> None:
     for analysis in Analysis.objects.filter(recording=recording).values_list("pk", flat=True):
         tasks.drop_jobs_of(analysis)
-    Job.objects.filter(subject=tasks.playback_subject(recording)).delete()
+    playback.drop_job(recording)
 
 
 def locked(recording: Recording) -> Recording:

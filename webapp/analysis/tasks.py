@@ -8,12 +8,10 @@ from django.utils import timezone
 from emotions.errors import Fault
 from emotions.inference import Chunk, see
 from emotions.inference import segments as segments_of
-from emotions.media.copies import write_playback_copy
-from webapp.analysis import chunks, event_detection, opening, overview, results, segments, signals
+from webapp.analysis import chunks, event_detection, opening, overview, playback, results, segments, signals
 from webapp.analysis.batches import in_batches
 from webapp.analysis.classifier import model_of_analysis
 from webapp.analysis.joins import edges, neighbours
-from webapp.analysis.opening import playback_subject
 from webapp.analysis.replaying import coverage_of
 from webapp.analysis.sample import script
 from webapp.analysis.segments import subject_of
@@ -22,10 +20,9 @@ from webapp.core.jobs.claims import Claim
 from webapp.core.jobs.declaring import task
 from webapp.core.jobs.models import Job, Lane
 from webapp.core.jobs.queueing import enqueue
-from webapp.core.storage import scratch_file, storing
 from webapp.footage import announce
 from webapp.footage.media import open_footage
-from webapp.footage.recordings.models import Analysis, Playback, Recording, Status
+from webapp.footage.recordings.models import Analysis, Recording, Status
 
 QUICK_SECONDS = 60
 QUICK_PIXEL_SECONDS = 30 * 1920 * 1080
@@ -33,7 +30,6 @@ QUICK_PHOTOS = 30
 QUICK_UNPACKING_BYTES = 10**9
 QUICK_BYTES = 10**7  # for a file that does not state its length
 AFTER_NEW_FOOTAGE = chunks.FOREVER  # as a job's rank
-COPIES_AT_ONCE = 3  # they can take hours, so their worker has one more thread, for the video that cameras keep
 
 
 def load(analysis: int) -> Analysis:
@@ -46,13 +42,6 @@ def load(analysis: int) -> Analysis:
 def fail(cause: Exception, analysis: int, **_: Any) -> None:
     sentence = f"{cause} The file is kept, and can be analysed again." if isinstance(cause, Fault) else str(cause)
     end(load(analysis), Status.FAILED, sentence)
-
-
-def fail_to_copy(cause: Exception, recording: int) -> None:
-    row = Recording.objects.filter(pk=recording)
-    row.update(playback_error=str(cause))
-    row.exclude(playback=Playback.READY).update(playback=Playback.FAILED)  # what plays in part goes on playing
-    announce.recording_changed(Recording.objects.get(pk=recording))
 
 
 @task("analysis.open", Lane.QUICK, fail)
@@ -96,23 +85,6 @@ def measure_coverage(claim: Claim, analysis: int) -> None:
         announce.coverage_added(recording)
 
 
-@task("analysis.copy_for_playback", Lane.COPY, fail_to_copy, at_once=COPIES_AT_ONCE)
-def copy_for_playback(claim: Claim, recording: int) -> None:
-    """A silent H.264 copy of a video that browsers cannot play, or not to its end."""
-    row = Recording.objects.get(pk=recording)
-    media = open_footage(row)
-    if row.playback == Playback.READY and media.plays_through(claim.note_progress):
-        with claim.finishing():
-            Recording.objects.filter(pk=recording).update(playback_checked=True)
-        return
-    with scratch_file("playback.mp4") as path:
-        write_playback_copy(media, path, claim.note_progress)
-        with storing(path, f"{row.folder}/playback.mp4") as stored_as, claim.finishing():
-            row.playback, row.playback_copy = Playback.READY, stored_as
-            row.save(update_fields=["playback", "playback_copy"])
-            announce.recording_changed(row)
-
-
 def begin(recording: Recording, for_lead_in: bool = False) -> None:
     """Results that the recording has stay in use until the new ones are complete."""
     analysis = Analysis.objects.create(recording=recording, for_lead_in=for_lead_in)
@@ -151,7 +123,7 @@ def split(analysis: Analysis, starts: Sequence[float]) -> None:
         job = infer_segment.job(analysis=pk, segment=number, start=start, end=end)
         jobs.append(job.placed(subject_of(pk, number), length if number else 0))
     enqueue(jobs)
-    queue_playback_copy(analysis.recording)
+    playback.queue_copy(analysis.recording)
 
 
 def detect_events(claim: Claim, analysis: Analysis, seen: Iterable[Chunk]) -> None:
@@ -190,8 +162,8 @@ def end(analysis: Analysis, status: str, error: str = "") -> None:
         analysis.delete()
         if error:
             results.update(recording.current, error=f"Analysing it again failed, so these results stay. {error}")
-    queue_playback_copy(recording)
-    queue_playback_check(recording)
+    playback.queue_copy(recording)
+    playback.queue_check(recording)
     announce.recording_changed(recording)
 
 
@@ -210,23 +182,6 @@ def flagging_job(recording: Recording) -> Job:
     return flag_again.job(analysis=recording.analysis_id).placed(
         subject_of(recording.analysis_id), AFTER_NEW_FOOTAGE, lane
     )
-
-
-def queue_playback_copy(recording: Recording) -> None:
-    subject, needed = (
-        playback_subject(recording),
-        Recording.objects.filter(pk=recording.pk, playback=Playback.PREPARING),
-    )
-    if needed.exists() and not Job.objects.filter(subject=subject).exists():
-        enqueue([copy_for_playback.job(recording=recording.pk).placed(subject, recording.duration)])
-
-
-def queue_playback_check(recording: Recording) -> None:
-    """After the analysis and after the copies that people wait for, since the original plays meanwhile."""
-    unchecked = Recording.objects.filter(playback=Playback.READY, playback_copy="", playback_checked=False)
-    subject = playback_subject(recording)
-    if unchecked.filter(pk=recording.pk).exists() and not Job.objects.filter(subject=subject).exists():
-        enqueue([copy_for_playback.job(recording=recording.pk).placed(subject, AFTER_NEW_FOOTAGE)])
 
 
 def drop_jobs_of(analysis: int) -> None:

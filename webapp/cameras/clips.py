@@ -24,7 +24,7 @@ from webapp.accounts.models import Action
 from webapp.analysis import results
 from webapp.analysis.batches import joined
 from webapp.analysis.classifier import model_of
-from webapp.analysis.tasks import playback_subject
+from webapp.analysis.playback import playback_subject
 from webapp.cameras.tasks import complete_recording
 from webapp.cameras.video_writer import VideoWriter
 from webapp.core.jobs import claims
