@@ -19,8 +19,8 @@ def has_role(actor: Any, role: str) -> bool:
     return isinstance(actor, Rights) and Role.values.index(actor.role) >= Role.values.index(role)
 
 
-def has_every_source(actor: Rights) -> bool:
-    return actor.every_source or actor.role == Role.ADMIN
+def has_every_source(actor: Any) -> bool:
+    return isinstance(actor, Rights) and (actor.every_source or actor.role == Role.ADMIN)
 
 
 def visible(actor: Any, rows: QuerySet[M]) -> QuerySet[M]:

@@ -47,9 +47,8 @@ def exporting(file: str, *, has_anonymous_view: bool = False) -> dict[str, Act]:
 
 # A docstring here would become the description of every operation that has none.
 class AuditedView(APIView):
-    audited: Mapping[
-        Any, Act | None
-    ] = {}  # by method; None for a POST that only reads, or a picture that is no viewing
+    # By method; None for a POST that only reads, or a picture that is no viewing.
+    audited: Mapping[Any, Act | None] = {}
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)

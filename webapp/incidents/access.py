@@ -8,7 +8,7 @@ from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 
 from webapp.accounts import audit
-from webapp.accounts.access import has_role, visible
+from webapp.accounts.access import has_every_source, has_role, visible
 from webapp.accounts.models import Role
 from webapp.analysis.models import Flag
 from webapp.incidents.models import Incident, Part
@@ -24,7 +24,7 @@ def described_parts() -> QuerySet[Part]:
 
 def incidents_of(actor: Any) -> QuerySet[Incident]:
     """One with no parts is its author's, and that of those who have every source."""
-    if has_role(actor, Role.ADMIN) or getattr(actor, "every_source", False):
+    if has_every_source(actor):
         return Incident.objects.all()
     parts = Part.objects.filter(incident=OuterRef("pk"))
     return Incident.objects.filter(Exists(visible(actor, parts)) | (Q(by=str(actor)) & ~Exists(parts)))

@@ -92,14 +92,12 @@ def recording_is_deleted(instance: Recording, **_: Any) -> None:
     Placement.objects.filter(recording=instance).update(recording=None, t=None, box=None)
 
 
-def recording_is_saved(instance: Recording, created: bool, update_fields: frozenset[str] | None, **_: Any) -> None:
+def follow_recording(recording: Recording, **_: Any) -> None:
     """Examples and trials follow a recording to its new source, and so do the rights to them."""
-    if created or (update_fields and "source" not in update_fields):
-        return
-    left_behind = Example.objects.filter(recording=instance).exclude(source=instance.source_id)
+    left_behind = Example.objects.filter(recording=recording).exclude(source=recording.source_id)
     void_tasks_on(left_behind, "Some of its examples were moved to another source; run it again.")
-    left_behind.update(source=instance.source_id)
-    Task.objects.filter(recording=instance).update(source=instance.source_id)
+    left_behind.update(source=recording.source_id)
+    Task.objects.filter(recording=recording).update(source=recording.source_id)
 
 
 def source_is_deleted(instance: Source, **_: Any) -> None:

@@ -62,7 +62,7 @@ def guard_connections(allowed: Sequence[str], causes: list[str]) -> None:
 
 
 def track_mail(recipients: Recipients, causes: list[str]) -> None:
-    """Apprise counts a letter with its copies as one, and keeps the server's answers to itself."""
+    """Apprise counts an e-mail with its copies as one, and keeps the server's answers to itself."""
     sendmail, login = smtplib.SMTP.sendmail, smtplib.SMTP.login
 
     def note_refusal(what: str, code: int, answer: bytes | str) -> None:

@@ -1,4 +1,4 @@
-"""Word of a camera that has fallen silent, and of its return."""
+"""Messages on a camera that has fallen silent, and on its return."""
 
 from datetime import datetime
 from typing import Any

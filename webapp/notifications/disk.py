@@ -1,4 +1,4 @@
-"""Word of a disk that is filling up, or has reached its reserve."""
+"""Warnings about a disk that is filling up, or has reached its reserve."""
 
 import math
 import socket

@@ -1,4 +1,4 @@
-"""Word of a flag's life: it is raised, grows, ends and is judged."""
+"""Messages on a flag: it is raised, grows, ends and is judged."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -35,9 +35,9 @@ def flags_stored(recording: Recording, flags: Sequence[Flag], **_: Any) -> None:
     for ongoing in OngoingFlag.objects.filter(flag__recording=recording).select_related("flag"):
         if has_grown(ongoing.flag, ongoing):
             remember(ongoing.flag, ongoing).save()
-            tell(afresh().get(pk=ongoing.pk), FlagEvent.UPDATED)
+            tell(present_flags().get(pk=ongoing.pk), FlagEvent.UPDATED)
     if flags and recording.current.status in UNFINISHED and Target.objects.filter(enabled=True).exists():
-        news = afresh().filter(pk__in=[flag.pk for flag in flags])
+        news = present_flags().filter(pk__in=[flag.pk for flag in flags])
         if old := OldFootage.objects.filter(recording=recording).first():
             news = news.filter(raised_at__gt=old.until)
         for flag in news:
@@ -48,14 +48,14 @@ def flags_stored(recording: Recording, flags: Sequence[Flag], **_: Any) -> None:
 
 def flags_ended(recording: Recording, **_: Any) -> None:
     ended = OngoingFlag.objects.filter(flag__recording=recording, flag__ongoing=False)
-    if flags := list(afresh().filter(pk__in=ended.values("flag"))):
+    if flags := list(present_flags().filter(pk__in=ended.values("flag"))):
         ended.delete()
     for flag in flags:
         tell(flag, FlagEvent.ENDED)
 
 
 def flag_judged(flag: Flag, **_: Any) -> None:
-    tell(afresh().get(pk=flag.pk), FlagEvent.JUDGED)
+    tell(present_flags().get(pk=flag.pk), FlagEvent.JUDGED)
 
 
 def remember_as_old(analysis: Analysis, **_: Any) -> None:
@@ -71,7 +71,7 @@ def expect_more(recording: Recording, **_: Any) -> None:
     OldFootage.objects.filter(recording=recording, until__gt=recording.duration).update(until=recording.duration)
 
 
-def afresh() -> QuerySet[Flag]:
+def present_flags() -> QuerySet[Flag]:
     """A recording may have been moved or renamed since its worker opened it."""
     return with_reviews(Flag.objects.select_related("recording__source")).order_by("raised_at", "-strength")
 
@@ -109,7 +109,7 @@ def tell(flag: Flag, event: str) -> None:
     alone = flag.kind == FlagKind.HIGH_INTENSITY and not flag.alert
     topic = Topic.HIGH_INTENSITY_ALONE if alone else flag.kind
     clock = recording.clock_at(flag.raised_at)
-    # Quiet periods run in the footage's time, so that an hour that is analysed in minutes is not all hushed.
+    # Quiet periods run in the footage's time, so that an hour that is analysed in minutes is not all held back.
     happened_at = clock or recording.created_at + timedelta(seconds=flag.raised_at)
     about = {"source": recording.source, "recording": recording, "flag": flag, "happened_at": happened_at}
     path = f"/recordings/{recording.pk}?t={max(flag.start, 0):.1f}&flag={flag.pk}"

@@ -37,18 +37,18 @@ def rules_for(source: Source, topic: str, moment: datetime, strength: float = 1)
 
 def post(delivery: Delivery, rules: Sequence[Rule] = (), *, snoozed: bool = False) -> None:
     """Only a message with a topic starts a quiet period, or is held back by one."""
-    awake = [rule for rule in rules if not (delivery.topic and is_hushed(delivery, rule))]
-    is_held = snoozed or (rules and not awake)
+    open_rules = [rule for rule in rules if not (delivery.topic and is_in_quiet_period(delivery, rule))]
+    is_held = snoozed or (rules and not open_rules)
     delivery.status = DeliveryStatus.HELD if is_held else DeliveryStatus.WAITING
-    pictures = (rule.picture for rule in awake or rules)
+    pictures = (rule.picture for rule in open_rules or rules)
     delivery.picture = max(pictures, key=PictureChoice.values.index, default=PictureChoice.NONE)
     delivery.save()
     if not is_held:
         enqueue([tasks.job_for(delivery)])
 
 
-def is_hushed(delivery: Delivery, rule: Rule) -> bool:
-    """Only a like message starts a quiet period: a note on one person never hushes an alert on a group."""
+def is_in_quiet_period(delivery: Delivery, rule: Rule) -> bool:
+    """Only a message of the same kind starts one, so a note on one person never holds back an alert on a group."""
     if not rule.quiet_seconds:
         return False
     quiet = timedelta(seconds=rule.quiet_seconds)

@@ -4,7 +4,7 @@ from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from webapp.accounts.access import find, has_role
+from webapp.accounts.access import find, has_every_source
 from webapp.accounts.auditing import AuditedView
 from webapp.accounts.models import Role
 from webapp.core.api.errors import conflict
@@ -25,7 +25,7 @@ def scope_of(request: Request, source: int | None) -> int | None:
     """A source within the caller's rights, or None for all, which takes rights to all."""
     if source is not None:
         return find(request, Source.objects.all(), source).pk
-    if not getattr(request.user, "every_source", False) and not has_role(request.user, Role.ADMIN):
+    if not has_every_source(request.user):
         raise ValidationError({"source": "Name one of your sources."})
     return None
 
