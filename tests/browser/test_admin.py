@@ -105,7 +105,7 @@ def test_a_camera_needs_an_address_and_a_source_a_name_of_its_own(page, server):
     page.get_by_role("button", name="Add a source").click()
     page.get_by_label("Name").fill(first["name"].upper())
     page.keyboard.press("Enter")
-    expect(page.get_by_label("Name")).to_have_accessible_description("Another source has this name already.")
+    expect(page.get_by_label("Name")).to_have_accessible_description("Another source already has this name.")
 
 
 def test_a_key_is_shown_once_and_revoked(page, server):

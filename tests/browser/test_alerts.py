@@ -52,7 +52,7 @@ def test_an_administrator_adds_tests_narrows_and_deletes_a_webhook(page, server,
     page.get_by_role("button", name="Add a target").click()
     page.get_by_label("Address").fill("control room")
     page.keyboard.press("Enter")
-    expect(page.get_by_text("This is neither a web address")).to_be_visible()
+    expect(page.get_by_text("Enter a web address")).to_be_visible()
     page.get_by_label("Address").fill(receiver.url)
     page.get_by_label("Name", exact=True).fill("Control room")
     page.get_by_role("button", name="Add", exact=True).click()

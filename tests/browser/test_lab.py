@@ -280,6 +280,6 @@ def test_every_method_is_trained_twice_and_a_fear_only_model_is_not_called_bette
     region(page, "Distances, fear-network").get_by_role("button", name="Save as a model").click(timeout=WORK)
     press(page, "Save")
     press(page, "Assign to a source")
-    expect(page.get_by_role("dialog")).to_contain_text("tells only fear from the rest")
+    expect(page.get_by_role("dialog")).to_contain_text("only tells fear from other expressions")
     expect(page.get_by_role("row", name="Recall of not fear")).to_contain_text("–")
     expect(page.get_by_role("button", name="Assign it anyway")).to_be_visible()

@@ -47,7 +47,7 @@ def test_a_new_analysis_that_fails_says_so_and_leaves_the_old_results(api, recor
     api.post(f"{API}/recordings/{recording.pk}/retry/")
     run_jobs()
     assert get(api, f"recordings/{recording.pk}/")["error"].startswith(
-        "Analysing it again failed, so these results stay"
+        "Analysing it again failed, so the earlier results are still shown"
     )
     assert results(api, recording) == before
 

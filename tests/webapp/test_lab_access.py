@@ -58,7 +58,7 @@ def test_an_analyst_of_another_source_finds_and_changes_nothing(client_of, route
     assert get(outsider, "lab/examples/counts/")["labels"] == {}
     for path in ("maps/", "comparisons/", "corrections/"):
         post(outsider, path, {"source": ids["sources"]}, 404)
-        assert "Name one of your sources" in post(outsider, path, status=400)["error"]
+        assert "Choose one of your sources" in post(outsider, path, status=400)["error"]
     post(
         outsider, "imports/", {**as_file(zip_of({"joy/1.png": ""})), "source": ids["sources"]}, 404, format="multipart"
     )

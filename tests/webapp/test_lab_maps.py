@@ -92,7 +92,7 @@ def same_face_throughout(**more):
         (lambda: None, "no labelled examples yet; import or label"),
         (lambda: store_examples(each=2), "each label needs at least 3"),
         (lambda: store_examples(labels=("joy",)), "add examples of a second expression"),
-        (lambda: store_examples(group="one track"), "add faces from others"),
+        (lambda: store_examples(group="one track"), "add faces of other people"),
         (lambda: same_face_throughout(digest="same", group="same"), "add faces that differ"),
     ],
 )

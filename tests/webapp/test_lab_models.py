@@ -161,7 +161,7 @@ def test_a_fear_only_model_has_one_accuracy_and_is_not_called_better(api):
     change = get(api, f"lab/sources/{first_source().pk}/difference/", model=model["id"])
     assert change["proposed"]["quality"]["accuracy"] == entry["quality"]["accuracy"]
     assert change["present"]["quality"]["accuracy"] == default["quality"]["accuracy"]
-    assert change["needs_confirming"] and "Fear v1 tells only fear from the rest" in change["sentence"]
+    assert change["needs_confirming"] and "Fear v1 only tells fear from other expressions" in change["sentence"]
 
 
 def rewritten(content, path, **header):

@@ -102,13 +102,13 @@ def test_a_name_is_the_same_in_upper_and_lower_case_and_so_are_its_wrong_passwor
 @pytest.mark.parametrize(
     ("form", "cause"),
     [
-        ({"username": " олена "}, "has this name already"),
+        ({"username": " олена "}, "name is already taken"),
         ({"username": "recorder (key)"}, "bracket"),
-        ({"username": "two\nlines"}, "visible characters"),
+        ({"username": "two\nlines"}, "150 characters"),
         ({"password": "password123"}, "too common"),
         ({"role": "owner"}, "not a valid choice"),
         ({"sources": [10**30]}, "does not exist"),
-        ({"role": "admin", "sources": []}, "has every source"),
+        ({"role": "admin", "sources": []}, "access to every source"),
     ],
 )
 def test_a_bad_account_is_refused_with_the_cause(api, olena, form, cause):

@@ -32,7 +32,7 @@ def test_no_source_takes_anothers_name_and_twins_from_before_can_still_be_change
         api.post(f"{API}/sources/", {"name": "північні  ВОРОТА"}),
         api.patch(f"{API}/sources/{twin.pk}/", {"name": "uploads"}),
     ):
-        assert refusal.json()["fields"] == {"name": ["Another source has this name already."]}
+        assert refusal.json()["fields"] == {"name": ["Another source already has this name."]}
     for name in (twin.name, "Yard", "YARD"):
         assert api.patch(f"{API}/sources/{twin.pk}/", {"name": name, "group_size": 4}).json()["name"] == name
     assert Source.objects.count() == 3

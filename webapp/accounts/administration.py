@@ -48,7 +48,7 @@ class PersonList(People, generics.ListCreateAPIView):
             with keeping_an_administrator():
                 serializer.save()
         except IntegrityError:
-            raise ValidationError({"username": "Someone has this name already."}) from None
+            raise ValidationError({"username": "This name is already taken."}) from None
 
 
 class PersonDetail(People, generics.RetrieveUpdateDestroyAPIView):

@@ -24,7 +24,7 @@ def reset_password(name: str) -> None:
     if user is None:
         names = ", ".join(User.objects.order_by("username").values_list("username", flat=True))
         known = f"The names are: {names}." if names else "This data folder has no accounts; check MIEN_DATA_DIR."
-        raise click.ClickException(f"Nobody is called {name!r}. {known}")
+        raise click.ClickException(f"There is no account named {name!r}. {known}")
     if user.is_company_account:
         raise click.ClickException(NO_PASSWORD)
     if sys.stdin.isatty():

@@ -19,7 +19,7 @@ def plain_name(name: str) -> str:
     """A person's name as it is stored. It must not pass for a key's or for Mien's own in the audit log."""
     name = User.normalize_username(name).strip()
     if not 0 < len(name) <= 150 or not name.isprintable() or name.endswith(")"):
-        raise serializers.ValidationError("A name has 1 to 150 visible characters, and does not end in a bracket.")
+        raise serializers.ValidationError("A name needs 1 to 150 characters, and cannot end in a bracket.")
     return name
 
 
@@ -85,11 +85,13 @@ class RightsSerializer(serializers.ModelSerializer):
             form.setdefault("every_source", False)
         if form.get("role", getattr(self.instance, "role", None)) == Role.ADMIN:
             if form.get("every_source") is False:
-                raise serializers.ValidationError({"every_source": "An administrator has every source."})
+                raise serializers.ValidationError(
+                    {"every_source": "An administrator always has access to every source."}
+                )
             form["every_source"] = True
         if form.get("every_source"):
             if sources:
-                raise serializers.ValidationError({"sources": "Name sources or give every source, not both."})
+                raise serializers.ValidationError({"sources": "Choose some sources or every source, not both."})
             form["sources"] = []
         return form
 
@@ -115,9 +117,11 @@ class PersonSerializer(RightsSerializer):
         name = plain_name(name)
         if self.instance:
             if name != str(self.instance):
-                raise serializers.ValidationError("A name cannot be changed, since verdicts and the log carry it.")
+                raise serializers.ValidationError(
+                    "A name cannot be changed, because verdicts and the audit log use it."
+                )
         elif User.objects.named(name):
-            raise serializers.ValidationError("Someone has this name already.")
+            raise serializers.ValidationError("This name is already taken.")
         return name
 
     def validate(self, form: dict[str, Any]) -> dict[str, Any]:
@@ -145,7 +149,7 @@ class KeySerializer(RightsSerializer):
     def validate_expires_at(self, moment: datetime | None) -> datetime | None:
         is_new = moment != getattr(self.instance, "expires_at", None)
         if moment and is_new and not timedelta() < moment - timezone.now() < LONGEST_VALIDITY:
-            raise serializers.ValidationError("Name a time in the next 100 years, or none.")
+            raise serializers.ValidationError("Choose a time in the next 100 years, or leave it empty.")
         return moment
 
 

@@ -95,7 +95,7 @@ class PasswordView(AuditedView):
             raise conflict(NO_PASSWORD)
         form = body(request, NewPasswordSerializer)
         if not passwords.check(request, user.username, form["current_password"]):
-            raise ValidationError({"current_password": "This is not your present password."})
+            raise ValidationError({"current_password": "This is not your current password."})
         passwords.change(user, form["password"])
         update_session_auth_hash(request, user)
         audit.concerns(user)
@@ -113,7 +113,7 @@ class SetupView(APIView):
             raise PermissionDenied("This is not the link that Mien printed when it started.")
         with transaction.atomic():
             if not needs_setup():
-                raise conflict("The administrator exists already; sign in instead.")
+                raise conflict("The administrator already exists; sign in instead.")
             user = User.objects.create_superuser(form["username"], form["password"])
         login(request, user)
         return session_reply(request)

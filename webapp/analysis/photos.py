@@ -29,7 +29,7 @@ def document_of(path: Path, name: str, source: Source) -> bytes:
     with turns, TrackSpool() as spool:
         media, model = open_media(path), model_of_source(source.pk)
         if media.info.kind != "photo":
-            raise InputError("This is a video, and this call takes a photo. Send it to recordings/.")
+            raise InputError("This is a video, but this endpoint takes only photos. Send it to recordings/.")
         found = analyse(media, model, lambda readings, until: spool.add(readings), source.flag_settings())
         return b"".join(found.document(name, spool, model))
 

@@ -161,7 +161,9 @@ def end(analysis: Analysis, status: str, error: str = "") -> None:
     else:
         analysis.delete()
         if error:
-            results.update(recording.current, error=f"Analysing it again failed, so these results stay. {error}")
+            results.update(
+                recording.current, error=f"Analysing it again failed, so the earlier results are still shown. {error}"
+            )
     playback.queue_copy(recording)
     playback.queue_check(recording)
     announce.recording_changed(recording)

@@ -49,7 +49,7 @@ def set_apart(claim: Claim, sequence: Recording, original: Original) -> None:
         library.take_in(file, sequence.source, sequence.uploaded_by, Filing([]), came_with=sequence, part=part)
     with claim.writing():
         library.delete_on_commit(original.stored_as)
-        original.stored_as, original.error = "", "This is no photo, so it became a recording of its own."
+        original.stored_as, original.error = "", "This is not a photo, so it was added as a separate recording."
         original.save(update_fields=["stored_as", "error"])
 
 

@@ -11,7 +11,7 @@ class IncidentsConfig(AppConfig):
         from webapp.incidents.models import Package, Part
         from webapp.review.clips import exporting
 
-        library.keepers[Part] = "This recording is part of an incident; take it out of that first."
+        library.keepers[Part] = "This recording is part of an incident; take it out of the incident first."
         signals.recording_moved.connect(gathering.follow_recording)
         signals.picture_changed.connect(gathering.forget_choices)
         post_delete.connect(gathering.discard_packages, Part)

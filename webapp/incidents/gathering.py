@@ -45,7 +45,7 @@ def add(incident: Incident, by: str, flags: Sequence[Flag] = (), marks: Sequence
     offered = {part.key: part for part in parts_for(flags, marks)}
     new = [part for key, part in offered.items() if key not in present]
     if len(present) + len(new) > MOST_PARTS:
-        raise conflict(f"One incident takes at most {MOST_PARTS} alerts and marks.")
+        raise conflict(f"An incident can hold at most {MOST_PARTS} alerts and marks.")
     for recording in sorted(recordings_of(new), key=lambda recording: recording.pk):
         if not library.lock(recording):
             raise conflict(f"“{recording}” has just been deleted.")

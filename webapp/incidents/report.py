@@ -6,7 +6,6 @@ from django.db.models import Count, Max, Min, Q, QuerySet
 from django.utils import timezone
 from PIL import Image
 
-from emotions.events.wording import people
 from webapp.accounts.models import Action, Entry
 from webapp.core.jobs.progress import note_progress
 from webapp.incidents import story
@@ -18,7 +17,7 @@ from webapp.review.typesetting import LINE, Panel, Report
 
 COLUMNS, PICTURE_PIXELS = 2, 900
 MEANING = (
-    "A flag, or an alert, means that Mien read a change in the expressions of some faces. It does not say what anybody "
+    "A flag, or an alert, means that Mien detected a change in some facial expressions. It does not say what anybody "
     "felt, meant or did, nor who they are, and it is no evidence of a threat or an offence. Mien can be wrong. It "
     "misses faces that are small, covered or turned away, so the lack of a flag does not mean that nothing happened. "
     "A verdict is a reviewer's opinion. A mark is a span that a person chose: Mien did not raise it."
@@ -57,11 +56,11 @@ class IncidentReport(Report):
             return
         self.say(f"Flagged by Mien: {part.sentence}")
         if not part.flag.current:
-            self.say("It is not raised under the present settings.", faint=True)
+            self.say("The current settings no longer raise this flag.", faint=True)
         self.review_of(part.flag)
 
     def clip(self, part: Part, clip: Clip, name: str) -> None:
-        chosen = f"Chosen to be clear: {people(len(clip.people))}, and regions: {len(clip.regions)}"
+        chosen = f"People left clear: {len(clip.people)}. Regions left clear: {len(clip.regions)}"
         self.say(f"{name}, {span_of(part, clip.start, clip.end)}. {chosen}.", faint=True)
 
     def footage(self, package: Package) -> None:
@@ -126,7 +125,7 @@ def report(package: Package, clips: dict[Part, Clip], names: dict[Part, str]) ->
         row = shots[first : first + COLUMNS]
         pdf.storyboard([panel_of(shot, clips[shot.part], package.anonymous) for shot in row], COLUMNS)
 
-    pdf.section("The original footage, and how it was read", 9 * LINE)
+    pdf.section("The original footage, and how it was analysed", 9 * LINE)
     pdf.footage(package)
     if package.with_audit_log:
         pdf.section("Who viewed and exported it", LINE)

@@ -119,5 +119,5 @@ class PackageQuery(AnonymousQuery):
 
     def validate(self, form: dict[str, Any]) -> dict[str, Any]:
         if form["anonymous"] and form["originals"]:
-            raise serializers.ValidationError("An anonymous package cannot hold the originals.")
+            raise serializers.ValidationError("An anonymous package cannot include the originals.")
         return form

@@ -100,7 +100,7 @@ class IncidentDetail(AuditedView):
         incident = incident_for(request, pk, locked=True)
         require_right_to_remove(request.user, incident)
         if incident.parts.count() > len(incident.story):
-            raise PermissionDenied("Only somebody with rights to all of this incident's sources can delete it.")
+            raise PermissionDenied("You need access to all of this incident's sources to delete it.")
         gathering.announce_change(incident)
         incident.delete()
         return Response(status=204)

@@ -87,7 +87,9 @@ def entries_of(archive: zipfile.ZipFile) -> tuple[list[Entry], list[str]]:
         else:
             unknown.add(folders[depth])
     notes = [str(unknown_label(folder, "of a folder that was left out")) for folder in sorted(unknown)]
-    return entries, notes if depth is not None else ["No folder is named after an expression, so none has a label."]
+    return entries, notes if depth is not None else [
+        "No folder is named after an expression, so the faces have no labels."
+    ]
 
 
 def depth_of_labels(paths: list[list[str]]) -> int | None:

@@ -38,7 +38,7 @@ def difference(source: int, proposed: ModelVersion | None, within_rights: QueryS
     faces = f"{counted(len(test.ids), 'held-out face')} of {whose}"
     if len(fear_only := [sides[side] for side, model in models.items() if NOT_FEAR in model.labels]) == 1:
         sentence = (
-            f"{fear_only[0]['name']} tells only fear from the rest, which is an easier question, "
+            f"{fear_only[0]['name']} only tells fear from other expressions, which is an easier question, "
             f"so the figures on {faces} cannot be compared."
         )
         return {**sides, "needs_confirming": proposed is not None, "sentence": sentence}

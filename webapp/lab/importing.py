@@ -36,7 +36,7 @@ def run(running: Running, stored_as: str, **_: str) -> None:
 
         new, known = examples.store(running.claim, found())
     if not new and not known:
-        raise InputError(f"No file in this zip gave a face ({notes[-1].rstrip('.')}).")
+        raise InputError(f"No face was found in any file of this zip ({notes[-1].rstrip('.')}).")
     running.finish(examples.summary(new, known, len(entries) - new - known), notes=notes[:MOST_NOTES])
 
 

@@ -57,6 +57,6 @@ def study_of(source: int | None) -> Study:
         require_examples(study.labels, LEAST_EXAMPLES)
         raise InputError(
             "No example can be held out, as each expression comes from a single track or from faces that models have "
-            "learned from; add faces from others."
+            "learned from; add faces of other people."
         )
     return study

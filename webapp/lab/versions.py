@@ -67,7 +67,7 @@ def save_draft(draft: ModelVersion, name: str, by: str) -> ModelVersion:
     with transaction.atomic():
         # Held until the copy exists, so that a deletion of its examples finds one or the other.
         if not (original := ModelVersion.objects.filter(pk=draft.pk)).select_for_update():
-            raise conflict("Examples that this model holds were deleted; train it again.")
+            raise conflict("Some of the examples in this model were deleted; train it again.")
         return save(version, classifier.load(draft), original)
 
 

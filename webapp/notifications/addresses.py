@@ -17,7 +17,7 @@ from webapp.notifications.services import MASK
 from webapp.notifications.webhooks import endpoint_of
 
 NOT_AN_ADDRESS = (
-    "This is neither a web address (https://…), a broker's (mqtt://…) nor one of Apprise's (such as mailtos://…)."
+    "Enter a web address (https://…), an MQTT broker (mqtt://…) or an Apprise address (such as mailtos://…)."
 )
 
 
@@ -26,13 +26,13 @@ def examine(url: str) -> dict[str, str]:
     if not (found := re.match(r"(\w+)://", url)) or not url.isprintable():
         raise ValidationError(NOT_AN_ADDRESS)
     if MASK in url:
-        raise ValidationError(f"Enter the whole address, with the password in the place of {MASK}.")
+        raise ValidationError(f"Enter the whole address, with the real password instead of {MASK}.")
     if (scheme := found[1].lower()) in ("http", "https"):
         return {"url": url, "kind": TargetKind.WEBHOOK, **examine_webhook(url)}
     if scheme in PORTS:
         return {"url": url, "kind": TargetKind.MQTT, **examine_broker(url)}
     if scheme in services.LOCAL_SCHEMES:
-        raise ValidationError("This service would show the message on the server itself.")
+        raise ValidationError("This service cannot be used, because it shows messages on the server itself.")
     if named := services.FILE_SETTINGS & {key.lower() for key in parse_qs(url.partition("?")[2].replace(";", "&"))}:
         raise ValidationError(f"The setting {min(named)} reads a file on the server, which is not allowed.")
     if not (service := services.describe(url)):

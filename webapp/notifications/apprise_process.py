@@ -76,7 +76,7 @@ def track_mail(recipients: Recipients, causes: list[str]) -> None:
             note_refusal("the user name or password", error.smtp_code, error.smtp_error)
             raise
         except smtplib.SMTPNotSupportedError:
-            causes.append("The mail server takes no password on this connection; try mailtos://.")
+            causes.append("The mail server does not accept a password on this connection; try mailtos://.")
             raise
 
     def send_once(server: smtplib.SMTP, sender: str, addresses: list[str], letter: str) -> Any:
@@ -86,7 +86,7 @@ def track_mail(recipients: Recipients, causes: list[str]) -> None:
         except smtplib.SMTPRecipientsRefused as error:
             refused, due = error.recipients, []
         except smtplib.SMTPResponseException as error:
-            note_refusal(f"the letter from {sender}", error.smtp_code, error.smtp_error)
+            note_refusal(f"the e-mail from {sender}", error.smtp_code, error.smtp_error)
             raise
         for address in set(due) - refused.keys():
             recipients.note_reached(address)

@@ -45,7 +45,7 @@ def sentence_on(host: str, room: int, rate: float) -> str:
     hours = math.ceil(room / rate)
     return (
         f"The disk of {host} has room for {room // 10**6:,} MB more, which cameras and folders will fill within "
-        f"{'an hour' if hours == 1 else f'{hours} hours'} at their present rate. Video is then no longer kept."
+        f"{'an hour' if hours == 1 else f'{hours} hours'} at the current rate. After that, no video is kept."
     )
 
 

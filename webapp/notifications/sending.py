@@ -30,7 +30,7 @@ def attempt(delivery: Delivery, only: set[str] | None = None) -> None:
     try:
         send(delivery, only)
         if only is not None:
-            raise Undeliverable("It waits for the recipients whom an earlier message has not reached.")
+            raise Undeliverable("Waiting for an earlier message to reach some of the recipients first.")
     except Undeliverable as cause:
         failure = cause
     except Exception as fault:

@@ -13,7 +13,7 @@ from webapp.notifications import addresses, tasks
 from webapp.notifications.models import Delivery, DeliveryStatus, FlagEvent, Rule, Target, TargetKind, Topic
 
 MOST_RULES = 50
-UNKNOWN_EVENT = "“{input}” is none of the events raised, updated, ended and judged."
+UNKNOWN_EVENT = "“{input}” is not an event; choose raised, updated, ended or judged."
 
 
 def described_targets() -> QuerySet[Target]:
@@ -83,7 +83,7 @@ class RuleSerializer(serializers.ModelSerializer):
         if (rule.get("from_time") is None) != (rule.get("until_time") is None):
             raise serializers.ValidationError("Give both from_time and until_time, or neither.")
         if rule.setdefault("every_source", not rule.get("source_list")) and rule.get("source_list"):
-            raise serializers.ValidationError("Name sources or set every_source, not both.")
+            raise serializers.ValidationError("Choose some sources or every source, not both.")
         return rule
 
 

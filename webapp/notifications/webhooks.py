@@ -67,7 +67,7 @@ def send(address: str, secret: str, message_id: str, message: dict[str, Any]) ->
     if 300 <= status < 400:
         raise Undeliverable(f"The receiver answered {status}, and redirects are not followed.")
     if status == HTTPStatus.GONE:
-        raise Undeliverable("The receiver answered 410, which asks for no more messages.", gone=True)
+        raise Undeliverable("The receiver answered 410, which means that it wants no more messages.", gone=True)
     if not 200 <= status < 300:
         raise Undeliverable(f"The receiver answered {status}.", pause_seconds=seconds_in(retry_after))
 

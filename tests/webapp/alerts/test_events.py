@@ -75,9 +75,7 @@ def test_however_an_alert_wavers_it_gives_few_updates(states):
     assert updates <= 23
 
 
-@pytest.mark.parametrize(
-    ("events", "cause"), [(["closed"], "“closed” is none of the events"), ([], "at least one event")]
-)
+@pytest.mark.parametrize(("events", "cause"), [(["closed"], "“closed” is not an event"), ([], "at least one event")])
 def test_bad_events_are_refused(api, receiver, events, cause):
     reply = api.post(f"{API}/webhooks/", {"url": receiver.url, "rules": [{"events": events}]})
     assert (reply.status_code, cause in reply.json()["error"]) == (400, True), reply.json()

@@ -26,7 +26,7 @@ FAILURES = (Refused, AuthlibBaseError, JoseError, requests.RequestException)
 BY_CODE = {
     "access_denied": "The sign-in was cancelled, or the provider did not allow it.",
     "mismatching_state": "This sign-in is too old, or began in another browser; try again.",
-    "mismatching_issuer": "The provider goes by another address than MIEN_OIDC_ISSUER; Mien's log has both.",
+    "mismatching_issuer": "The provider's issuer does not match MIEN_OIDC_ISSUER; Mien's log shows both.",
     "invalid_client": "The provider does not accept MIEN_OIDC_CLIENT_ID and MIEN_OIDC_CLIENT_SECRET.",
     "unauthorized_client": "The provider does not let this MIEN_OIDC_CLIENT_ID and its secret sign people in.",
     "invalid_scope": "The provider does not accept MIEN_OIDC_SCOPES.",
@@ -62,7 +62,7 @@ def sentence_for(error: Exception) -> str:
         case Refused():
             return str(error)
         case requests.exceptions.SSLError():
-            return "Mien does not trust the provider's certificate; name its authority in SSL_CERT_FILE."
+            return "Mien does not trust the provider's certificate; set SSL_CERT_FILE to the file of its authority."
         case requests.JSONDecodeError():
             return "The provider's answer is not OpenID Connect; check MIEN_OIDC_ISSUER."
         case requests.HTTPError(response=requests.Response(status_code=status)) if status < 500:

@@ -21,4 +21,4 @@ def require_free(name: str, source: Source | None = None) -> None:
     if source and as_read(source.name) == as_read(name):
         return
     if as_read(name) in taken_names():
-        raise ValidationError({"name": ["Another source has this name already."]})
+        raise ValidationError({"name": ["Another source already has this name."]})

@@ -35,7 +35,7 @@ def catch_up(upload: Upload, file: BufferedRandom) -> None:
                 file.seek(start)
                 file.writelines(blocks_of(name))
         if file.tell() < upload.offset:
-            raise Refusal(410, "gone", "The bytes of this upload are no longer stored; begin it again.")
+            raise Refusal(410, "gone", "The data of this upload is no longer stored; start it again.")
     file.truncate(upload.offset)
     file.flush()
     file.seek(0)

@@ -85,7 +85,7 @@ def append(upload: Upload, offset: int, piece: Readable, by: str) -> Upload:
 
 def require_offset(upload: Upload, offset: int) -> None:
     if offset != upload.offset or upload.sha256:
-        raise conflict(f"This upload has got to byte {upload.offset}, not {offset}.")
+        raise conflict(f"This upload continues at byte {upload.offset}, not {offset}.")
 
 
 @contextmanager

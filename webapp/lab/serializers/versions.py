@@ -8,7 +8,7 @@ from webapp.lab.serializers.maps import LinesSerializer
 
 
 def name_field(required: bool = True) -> serializers.RegexField:
-    invalid = {"invalid": "A name holds no control characters."}
+    invalid = {"invalid": "A name cannot contain control characters."}
     about = "Saving under a name again makes its next version."
     pattern = r"^[^\x00-\x1f\x7f-\x9f]+$"
     return serializers.RegexField(pattern, max_length=200, required=required, error_messages=invalid, help_text=about)

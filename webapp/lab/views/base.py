@@ -26,7 +26,7 @@ def scope_of(request: Request, source: int | None) -> int | None:
     if source is not None:
         return find(request, Source.objects.all(), source).pk
     if not has_every_source(request.user):
-        raise ValidationError({"source": "Name one of your sources."})
+        raise ValidationError({"source": "Choose one of your sources."})
     return None
 
 
@@ -45,5 +45,7 @@ def start(request: Request, work: str, arguments: dict[str, Any], **facts: Any) 
 def finished(request: Request, work: str, pk: int) -> Task:
     task = find(request, Task.objects.filter(work=work), pk)
     if task.status != Status.DONE:
-        raise conflict("This is not ready yet; follow its task." if task.status in UNFINISHED else task.message)
+        raise conflict(
+            "This is not ready yet; wait for its task to finish." if task.status in UNFINISHED else task.message
+        )
     return task

@@ -75,7 +75,11 @@ class ModelImport(LabView):
         """Import a model file, as exported here or made by `mien train`. Loading one runs no code from it."""
         form = body(request, forms.ModelFileSerializer)
         if form["file"].size > MOST_BYTES:
-            raise Refusal(413, "too_large", f"This is no Mien model file: those have at most {MOST_BYTES // 2**20} MB.")
+            raise Refusal(
+                413,
+                "too_large",
+                f"This is too large for a Mien model file, which has at most {MOST_BYTES // 2**20} MB.",
+            )
         path, source = Path(form["file"].temporary_file_path()), scope_of(request, form.get("source"))
         try:
             return reply_with(request, versions.import_file(path, form.get("name"), source, str(request.user)), 201)
@@ -111,7 +115,9 @@ class ModelFile(LabView):
         if version.retired_at:
             raise conflict(f"{version} is retired, and its file is deleted.")
         if query(request, AnonymousQuery)["anonymous"] and version.holds_examples:
-            raise conflict("This model holds single faces, so it cannot be exported in the anonymous view.")
+            raise conflict(
+                "This model contains data of individual faces, so it cannot be exported in the anonymous view."
+            )
         return stored_file(request, version.stored_as, MODEL_FILE, attachment(f"{version}.mien"))
 
 

@@ -25,7 +25,7 @@ ONLINE, OFFLINE = "online", "offline"
 REFUSALS = {
     "Not authorized": "The broker refused the user name or password.",
     "Bad user name or password": "The broker refused the user name or password.",
-    "Unsupported protocol version": "The broker does not speak MQTT 5.",
+    "Unsupported protocol version": "The broker does not support MQTT 5.",
 }
 
 
@@ -53,9 +53,9 @@ class Broker:
         options = dict(parse_qsl(url.query, keep_blank_values=True))
         prefix, discovery = url.path.strip("/") or "mien", options.pop("discovery", "homeassistant")
         if options:
-            raise ValueError(f"An MQTT address has no setting “{min(options)}”; its only one is discovery.")
+            raise ValueError(f"An MQTT address has no setting “{min(options)}”; the only setting is discovery.")
         if not (TOPIC.fullmatch(prefix) and TOPIC.fullmatch(discovery)):
-            raise ValueError("A topic prefix is made of Latin letters, digits, - and _, with / between its levels.")
+            raise ValueError("A topic prefix can only contain Latin letters, digits, - and _, with / between levels.")
         login = (part and unquote(part) for part in (url.username, url.password))
         port, secure = url.port or PORTS[url.scheme], url.scheme == "mqtts"
         return cls(
