@@ -110,6 +110,14 @@ def test_a_mark_with_no_footage_is_still_told(api, recording):
     assert "no footage of this span" in words_in(package(api, open_incident(api, name="x", marks=[made["id"]])))
 
 
+def test_footage_whose_analysis_was_cancelled_before_it_began_can_be_handed_over(api, tmp_path):
+    recording = upload(api, write_clip(tmp_path / "long.mp4", 61))["id"]
+    running.run(claim_next(Lane.QUICK))
+    api.post(f"{API}/recordings/{recording}/cancel/")
+    path = open_incident(api, name="x", marks=[mark(api, recording=recording, start=0, end=1)["id"]])
+    assert "Analysed Only the first 0:00" in words_in(package(api, path))
+
+
 def test_an_incident_keeps_its_footage(api, path, recording):
     api.patch(f"{API}/sources/{recording.source_id}/privacy/", {"retention_days": 1})
     Recording.objects.update(filed_at=timezone.now() - timedelta(days=3))

@@ -1,13 +1,14 @@
 """How reports and tables put times, verdicts and the facts of a recording."""
 
 from datetime import datetime
+from typing import Any
 
 from django.utils import timezone
 
 from emotions.events.coverage_wording import sentence_on
 from emotions.events.wording import clock_time
 from webapp.analysis.replaying import coverage_of
-from webapp.footage.recordings.models import MediaKind, Recording
+from webapp.footage.recordings.models import MediaKind, Recording, Status
 from webapp.review import verdicts
 from webapp.review.models import Comment, Verdict
 
@@ -39,20 +40,28 @@ def title_of(recording: Recording) -> str:
     return f"{recording.source.name}, {f'{start:{CLOCK}}' if start else recording.name}"
 
 
+def settings_in_words(settings: dict[str, Any]) -> str:
+    return (
+        f"Sensitivity {settings['sensitivity']:g}, groups of {settings['group_size']} or more, "
+        f"ignored zones: {len(settings['ignored_zones'])}"
+    )
+
+
 def facts(recording: Recording, anonymous: bool) -> dict[str, str]:
     start, settings = recording.clock_at(0), recording.current.settings
     length = "" if recording.kind == MediaKind.PHOTO else f", {clock_time(recording.duration)} long"
+    reached = clock_time(recording.current.analysed_until)
     known = {
         "Source": recording.source.name,
         "Start": f"{start:{CLOCK} %Z}" if start else "Not known; times count from the first frame",
         **({"File": recording.name} if start else {}),  # else it is in the title
         "Footage": f"{recording.kind}, {recording.width}×{recording.height}{length}".capitalize()
         + (", cut short" if recording.truncated else ""),
+        **({} if recording.current.status == Status.DONE else {"Analysed": f"Only the first {reached}"}),
         "Coverage": sentence_on(coverage_of(recording)),
         "SHA-256": recording.sha256,
         "Model": recording.current.model_name + ", by an earlier reading method" * recording.current.by_earlier_method,
-        "Settings": f"Sensitivity {settings['sensitivity']:g}, groups of {settings['group_size']} or more, "
-        f"ignored zones: {len(settings['ignored_zones'])}",
+        "Settings": settings_in_words(settings) if settings else "None yet",
         "Exported": f"{timezone.localtime():{CLOCK} %Z}",
     }
     return {**known, "View": "Anonymous: line drawings, with no pixel from the camera"} if anonymous else known
