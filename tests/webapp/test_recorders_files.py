@@ -179,6 +179,17 @@ def test_a_turn_by_hand_comes_with_the_next_results_and_not_before(api, run_jobs
     assert shown() == (SIZE, [])
 
 
+def test_a_browser_does_not_keep_a_frame_of_a_picture_that_has_been_turned(api, run_jobs, tmp_path):
+    recording = upload(api, write_clip(tmp_path / "a.mp4", 1))
+    path = f"{API}/recordings/{recording['id']}/"
+    run_jobs()
+    kept = {"If-None-Match": api.get(f"{path}frame.jpg")["ETag"]}
+    api.patch(f"{API}/sources/{recording['source']}/", {"turn": 180})
+    api.post(f"{path}retry/")
+    run_jobs()
+    assert api.get(f"{path}frame.jpg", headers=kept).status_code == 200
+
+
 def test_a_raw_streams_rate_is_its_sources_or_its_names_or_a_guess(api, run_jobs, tmp_path):
     raw = encode(tmp_path / "a.mjpeg", [scene([])] * 20, "mjpeg", "mjpeg", pixels="yuvj420p")
     for name, rate in (("a.mjpeg", None), ("Gate_20261114214200_20261114214204.mjpeg", None), ("a.mjpeg", 10)):

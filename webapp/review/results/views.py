@@ -98,8 +98,9 @@ class FrameView(AuditedView):
             options["flag_box"] = find(request, recording.flags.all(), options.pop("flag")).box
         if options["annotated"] or options["anonymous"] or "flag_box" in options:
             return picture_reply(pictures.frame(recording, **options))
-        # A plain frame costs a seek in the video, and changes only with the footage.
-        headers = {**ASK_FIRST, "ETag": f'"{recording.folder_name}-{recording.sha256}-{recording.playback}"'}
+        # A plain frame costs a seek in the video, and changes only with the footage or an analysis that turns it.
+        edition = f"{recording.folder_name}-{recording.sha256}-{recording.playback}-{recording.analysis_id}"
+        headers = {**ASK_FIRST, "ETag": f'"{edition}"'}
         if request.headers.get("If-None-Match") == headers["ETag"]:
             return HttpResponseNotModified(headers=headers)
         return picture_reply(pictures.frame(recording, **options), headers)
