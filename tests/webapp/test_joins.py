@@ -12,6 +12,7 @@ from emotions.media.files import open_media
 from tests.webapp.calls import API, get, listed, upload
 from tests.webapp.test_incidents import open_incident, package
 from webapp.analysis.joins.models import LeadIn
+from webapp.analysis.models import Flag
 from webapp.notifications.models import Delivery
 
 START, LENGTH = datetime.fromisoformat("2026-03-14T21:40:00+02:00"), 17
@@ -86,6 +87,19 @@ def test_an_incident_keeps_and_shows_both_files_of_an_alert(api, run_jobs, part)
     assert sum(name.startswith("clips/") for name in package(api, path).namelist()) == 2
     assert api.delete(f"{API}/{path}parts/{after['id']}/").status_code == 204
     assert listed(api, "audit/")[0]["detail"] == f"taken out: recording {second}"
+
+
+def test_no_picture_stays_of_a_deleted_second_file(api, run_jobs, part):
+    send(api, part, 0, 11)
+    second = send(api, part, 11, LENGTH)
+    run_jobs()
+    alert = Flag.objects.get(alert=True, current=True)
+    for member in alert.evidence["members"]:
+        member["after_t"] = 12
+    alert.save()
+    assert api.get(after := f"{API}/flags/{alert.pk}/after.jpg").status_code == 200
+    api.delete(f"{API}/recordings/{second}/")
+    assert api.get(after).status_code == 404
 
 
 def test_files_are_joined_once_their_times_meet_and_nothing_stays_of_a_deleted_one(api, run_jobs, part, whole):

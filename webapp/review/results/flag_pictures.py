@@ -17,6 +17,7 @@ from emotions.events.neighbours import overlap
 from emotions.readings import Readings
 from webapp.analysis.joins import edges, neighbours
 from webapp.analysis.models import Flag
+from webapp.analysis.strips import length_of
 from webapp.footage.recordings.models import Recording
 from webapp.review import corrections
 from webapp.review.results import pictures
@@ -33,11 +34,12 @@ def picture_of(
 ) -> Image.Image:
     recording, usual_width = flag.recording, GROUP_WIDTH if track is None else FACE_WIDTH
     t, box = place_of(flag, moment, track)
-    if neighbours.moment_of(recording, t)[1] < 0:
-        raise NotFound("This moment was in the file before, which is no longer here.")
+    footage, t_in_it = neighbours.moment_of(recording, t)
+    if not 0 <= t_in_it <= length_of(footage):
+        raise NotFound(f"This moment was in the file {'before' if t < 0 else 'after'}, which is no longer here.")
     view = View.of(recording, box, width or usual_width)
     if anonymous or view.width > usual_width:
-        return pictures.frame(*neighbours.moment_of(recording, t), anonymous=anonymous, width=view.width, box=box)
+        return pictures.frame(footage, t_in_it, anonymous=anonymous, width=view.width, box=box)
     cache = cache_of(recording.folder, recording.analysis_id, repr([flag.evidence, flag.box, flag.ongoing]))
     return cache.picture(flag, (moment, track)).resize(view.size)
 
