@@ -13,6 +13,7 @@ from tests.webapp.calls import API, get, listed, upload
 from tests.webapp.test_incidents import open_incident, package
 from webapp.analysis.joins.models import LeadIn
 from webapp.analysis.models import Flag
+from webapp.footage import retention
 from webapp.notifications.models import Delivery
 
 START, LENGTH = datetime.fromisoformat("2026-03-14T21:40:00+02:00"), 17
@@ -87,6 +88,18 @@ def test_an_incident_keeps_and_shows_both_files_of_an_alert(api, run_jobs, part)
     assert sum(name.startswith("clips/") for name in package(api, path).namelist()) == 2
     assert api.delete(f"{API}/{path}parts/{after['id']}/").status_code == 204
     assert listed(api, "audit/")[0]["detail"] == f"taken out: recording {second}"
+
+
+@pytest.mark.parametrize("cut", [9.6, 11])  # the second file raises it, or the first
+def test_a_confirmed_alert_keeps_both_of_its_files_past_the_retention_period(api, run_jobs, part, cut):
+    files = [send(api, part, 0, cut), send(api, part, cut, LENGTH)]
+    run_jobs()
+    [alert] = listed(api, "flags/", alert=True)
+    assert alert["start"] < 0 or alert["end"] > cut
+    assert retention.expiring().count() == 2
+    api.post(f"{API}/flags/{alert['id']}/verdict/", {"status": "confirmed"})
+    assert not retention.expiring().exists()
+    assert all(get(api, f"recordings/{pk}/keeping/")["confirmed"] for pk in files)
 
 
 def test_no_picture_stays_of_a_deleted_second_file(api, run_jobs, part):

@@ -1,6 +1,7 @@
 """Deleting the recordings whose source's retention period is over."""
 
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import Exists, Model, OuterRef, Q, QuerySet
@@ -9,16 +10,32 @@ from django.utils import timezone
 from webapp.footage import library
 from webapp.footage.recordings.models import Recording
 
-# Higher floors add to these: a recording outlasts its period while it has a row of the model that meets the condition.
-exemptions: dict[type[Model], Q] = {}
+
+class Exemption(NamedTuple):
+    """A recording outlasts its period while a row of the model leads to it by the path, and meets the condition."""
+
+    model: type[Model]
+    path: str
+    condition: Q
+
+
+exemptions: list[Exemption] = []  # higher floors add to these
+
+
+def unexempt() -> Q:
+    exempting = (
+        model._default_manager.filter(condition, **{path: OuterRef("pk")}) for model, path, condition in exemptions
+    )
+    return Q(*(~Exists(rows) for rows in exempting))
+
+
+def is_exempt(recording: Recording) -> bool:
+    return not Recording.objects.filter(unexempt(), pk=recording.pk).exists()
 
 
 def expiring() -> QuerySet[Recording]:
     """The recordings that neither a keeper nor an exemption keeps."""
-    exempting = (model._default_manager.filter(condition) for model, condition in exemptions.items())
-    return Recording.objects.filter(
-        *(~Exists(rows.filter(recording=OuterRef("pk"))) for rows in exempting), library.unkept()
-    )
+    return Recording.objects.filter(unexempt(), library.unkept())
 
 
 def due(source: int, days: int) -> QuerySet[Recording]:
@@ -34,8 +51,8 @@ def deletion_time(recording: Recording) -> datetime | None:
 def delete_if_due(recording: Recording) -> None:
     """Asked again under lock, since a hold, a verdict or a longer period may have come meanwhile."""
     if library.lock(recording):
-        for model in exemptions:
-            list(model._default_manager.filter(recording=recording).select_for_update().values_list("pk"))
+        for model, path, _ in exemptions:
+            list(model._default_manager.filter(**{path: recording}).select_for_update(of=["self"]).values_list("pk"))
         recording.refresh_from_db()
         if (moment := deletion_time(recording)) and moment < timezone.now():
             library.delete(recording, "its retention period was over")

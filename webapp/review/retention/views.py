@@ -45,7 +45,7 @@ def deletion_reply(chosen: QuerySet[Recording]) -> Response:
 def keeping_reply(recording: Recording) -> Response:
     keeping = {
         "hold": Hold.objects.filter(recording=recording).first(),
-        "confirmed": Flag.objects.confirmed().filter(recording=recording).exists(),
+        "confirmed": retention.is_exempt(recording),
         "why_kept": library.why_kept(recording),
         "retention_days": policy_of(recording.source).retention_days,
         "deleted_after": retention.deletion_time(recording),
