@@ -90,7 +90,7 @@ def test_an_incident_keeps_and_shows_both_files_of_an_alert(api, run_jobs, part)
     assert listed(api, "audit/")[0]["detail"] == f"taken out: recording {second}"
 
 
-@pytest.mark.parametrize("cut", [9.6, 11])  # the second file raises it, or the first
+@pytest.mark.parametrize("cut", [10, 11])  # the second file raises it, or the first
 def test_a_confirmed_alert_keeps_both_of_its_files_past_the_retention_period(api, run_jobs, part, cut):
     files = [send(api, part, 0, cut), send(api, part, cut, LENGTH)]
     run_jobs()
