@@ -12,7 +12,7 @@ import numpy as np
 from emotions.classifiers.base import Model
 from emotions.expressions import UNREADABLE, label_of
 from emotions.faces.crops import FACE, cut_faces
-from emotions.faces.cutouts import faces_from_cutouts, locate_cutout
+from emotions.faces.cutouts import locate_cutout
 from emotions.faces.finder import FaceFinder
 from emotions.faces.follower import Effort, Follower, Sighting
 from emotions.faces.mesh import POINTS, boxes_of
@@ -144,10 +144,3 @@ def read_faces(
         look=look_of(faces, measures),
     )
     return readings[visibility[:, NO_FACE] <= doubt]
-
-
-def warm_up(model: Model) -> None:
-    """Load the networks now, so that the first upload does not wait for them."""
-    faces = faces_from_cutouts([np.zeros((96, 96), np.uint8)] * 9)
-    model.judge(faces)
-    visibility_of(faces["crop"])

@@ -4,12 +4,14 @@ import contextlib
 import os
 import queue
 import threading
+import weakref
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 from ai_edge_litert.interpreter import Interpreter
 
 _starting = threading.Lock()
+_networks: weakref.WeakSet["Network"] = weakref.WeakSet()
 
 
 class Network:
@@ -18,8 +20,12 @@ class Network:
     def __init__(self, content: bytes) -> None:
         self._content = content
         self._idle: queue.SimpleQueue[_Runner] = queue.SimpleQueue()
+        self._was_used = False
+        with _starting:
+            _networks.add(self)
 
     def __call__(self, *inputs: np.ndarray) -> list[np.ndarray]:
+        self._was_used = True
         try:
             runner = self._idle.get_nowait()
         except queue.Empty:
@@ -27,6 +33,18 @@ class Network:
         outputs = runner.run(inputs)
         self._idle.put(runner)
         return outputs
+
+    def unload_if_unused(self) -> None:
+        if not self._was_used:
+            self._idle = queue.SimpleQueue()
+        self._was_used = False
+
+
+def unload_unused() -> None:
+    """Free the interpreters of every network that has not run since the last call. They are made again when needed."""
+    with _starting:
+        for network in _networks:
+            network.unload_if_unused()
 
 
 class _Runner:
