@@ -3893,7 +3893,7 @@ export interface components {
             clear: boolean;
         };
         Process: {
-            /** @description `web`, or a worker's lane. */
+            /** @description `web`, `housekeeping`, or a worker's lane. */
             role: string;
             name: string;
             up: boolean;

@@ -8,7 +8,7 @@ const NEARLY_FULL = 90;
 
 function stateOf({ role, up, jobs }: Schemas["Process"]) {
   if (!up) return "Down";
-  if (role === "web") return "Up";
+  if (role === "web" || role === "housekeeping") return "Up";
   return jobs ? count(jobs, "job") : "Idle";
 }
 

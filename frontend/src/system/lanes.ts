@@ -6,6 +6,7 @@ const WORK: Record<string, string> = {
   copy: "Playback copies and kept video",
   send: "Messages",
   live: "Cameras and folders",
+  housekeeping: "Housekeeping",
 };
 
 /** What a process with this role, or the workers of this lane, do. */

@@ -4,7 +4,7 @@ from webapp.core.machines.models import Machine
 
 
 class ProcessSerializer(serializers.Serializer):
-    role = serializers.CharField(help_text="`web`, or a worker's lane.")
+    role = serializers.CharField(help_text="`web`, `housekeeping`, or a worker's lane.")
     name = serializers.CharField()
     up = serializers.BooleanField()
     jobs = serializers.IntegerField(help_text="Those that it holds now.")
