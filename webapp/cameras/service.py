@@ -18,7 +18,7 @@ from webapp.core.machines.models import Machine
 from webapp.core.outages import is_outage
 
 WATCHERS: dict[type[Claimable], Callable[[Claim], None]] = {Camera: cameras.watch, WatchedFolder: folders.watch}
-LOOK_SECONDS = 0.5
+LOOK_SECONDS = 1.0
 COURTESY_SECONDS = 3.0  # after which what no idler worker has taken is taken anyway
 RESTART_PAUSE_SECONDS = 2.0
 

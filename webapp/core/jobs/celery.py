@@ -42,10 +42,3 @@ else:
         broker_transport="webapp.core.jobs.broker:Transport",
         broker_transport_options={"file": str(settings.BROKER_FILE)},
     )
-
-
-def create_queues() -> None:
-    """Done once before the workers start, which would otherwise race to create the broker's tables."""
-    with app.connection_for_write() as connection:
-        for queue in app.conf.task_queues:
-            queue.bind(connection).declare()

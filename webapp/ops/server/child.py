@@ -1,14 +1,15 @@
-"""A process of the launcher's: the web server, or a worker of one lane."""
+"""A process of the launcher's: the web server, a worker of one lane, or the housekeeping."""
 
 import ctypes
+import gc
 import os
+import signal
 import socket
 import threading
 import time
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from importlib import import_module
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import NamedTuple
@@ -29,12 +30,20 @@ WORKERS = {
     "send": Workers(0, 64, ("send",)),
     "live": Workers(2),
 }
-HEARTBEAT_SECONDS, TRIM_SECONDS = 2, 20
+HEARTBEAT_SECONDS, UNUSED_SECONDS = 4, 20
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 WEB_CONNECTIONS = {"min_size": 2, "max_size": 20, "timeout": 10}
 
 
-def main(role: str, launcher: Connection, listener: socket.socket | None) -> None:
+def main(role: str, launcher: Connection, its_pipes: Iterable[Connection], listener: socket.socket | None) -> None:
+    from webapp.ops.server import housekeeping
+
     os.setpgrp()  # the terminal's Ctrl-C is for the launcher to act on
+    for signal_number in STOP_SIGNALS:
+        if signal.getsignal(signal_number) != signal.SIG_IGN:
+            signal.signal(signal_number, signal.SIG_DFL)
+    for pipe in its_pipes:  # or they would stay open when it has ended
+        pipe.close()
     ready = threading.Event()
 
     def say_ready() -> None:
@@ -44,12 +53,14 @@ def main(role: str, launcher: Connection, listener: socket.socket | None) -> Non
     threading.Thread(target=report_to, args=[launcher, ready], daemon=True).start()
     with suppress(OSError):
         Path("/proc/self/comm").write_text(f"mien {role}")  # its name in `top`, on Linux
-    import_module("webapp.ops.server.preload")
     threading.Thread(target=give_back_memory, daemon=True).start()
     if listener:
         serve_web(listener, say_ready)
-    else:
+    elif role in WORKERS:
         work(role, say_ready)
+    else:
+        say_ready()
+        housekeeping.run()
 
 
 def report_to(launcher: Connection, ready: threading.Event) -> None:
@@ -63,8 +74,13 @@ def report_to(launcher: Connection, ready: threading.Event) -> None:
 
 def give_back_memory() -> None:
     """glibc keeps what frames and networks have freed, unless it is asked. Other C libraries have no such call."""
-    while trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
-        time.sleep(TRIM_SECONDS)
+    from emotions.network import unload_unused
+
+    trim = getattr(ctypes.CDLL(None), "malloc_trim", lambda _: None)
+    while True:
+        time.sleep(UNUSED_SECONDS)
+        unload_unused()
+        gc.collect()
         trim(0)
 
 
@@ -94,8 +110,6 @@ def serve_web(listener: socket.socket, say_ready: Callable[[], None]) -> None:
 
 
 def work(lane: str, say_ready: Callable[[], None]) -> None:
-    from emotions.inference import warm_up
-    from webapp.analysis.classifier import default_model
     from webapp.cameras import service
     from webapp.core.jobs import claims
 
@@ -104,8 +118,6 @@ def work(lane: str, say_ready: Callable[[], None]) -> None:
         say_ready()
 
     workers = WORKERS[lane]
-    if lane == "quick":
-        warm_up(default_model())
     threading.Thread(target=claims.keep_alive, daemon=True).start()
     if workers.queues:
         run_celery(lane, workers, begin)

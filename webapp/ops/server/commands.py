@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from webapp.ops.server.child import WORKERS
-from webapp.ops.server.startup import data_folder_to_ourselves, open_data_folder, require_shared_services
+from webapp.ops.server.startup import data_folder_to_ourselves, open_data_folder_apart, require_shared_services
 
 LANES = tuple(WORKERS)
 
@@ -34,7 +34,8 @@ def greet(host: str, port: int) -> None:
 
 
 def launch(listener: socket.socket | None, lanes: Sequence[str], on_ready: Callable[[], None]) -> None:
-    open_data_folder()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the workers already fill the cores, and idle BLAS threads spin
+    open_data_folder_apart()
     from webapp.ops.server import launcher
 
     with data_folder_to_ourselves():

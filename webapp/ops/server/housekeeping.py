@@ -1,14 +1,24 @@
 """Preparing the data folder, and removing what has served its purpose. Only a retention period removes footage."""
 
 import fcntl
+import logging
 import shutil
+import threading
+import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
+
+from webapp.core import write_ahead_log
+from webapp.core.outages import is_outage
+
+DISK_SECONDS, COPIES_SECONDS, TIDY_SECONDS = 5, 60, 3600
+
+log = logging.getLogger(__name__)
 
 
 @contextmanager
@@ -83,3 +93,30 @@ def tidy() -> None:
         orphans.remove()
         machines.forget_silent()
         call_command("clearsessions", skip_checks=True)
+
+
+@contextmanager
+def surviving(what: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        log.warning("%s failed, and will be tried again: %s", what, error, exc_info=not is_outage(error))
+        connection.close()
+
+
+def repeat(chore: Callable[[], None], seconds: float) -> None:
+    while True:
+        with surviving(chore.__name__):
+            chore()
+        if seconds > DISK_SECONDS:  # PostgreSQL has only so many
+            connection.close()
+        time.sleep(seconds)
+
+
+def run() -> None:
+    """Each chore has a thread, so that a slow one keeps no other waiting."""
+    from webapp.notifications import disk
+
+    for chore in (tidy, TIDY_SECONDS), (drop_stale_copies, COPIES_SECONDS), (disk.watch, DISK_SECONDS):
+        threading.Thread(target=repeat, args=chore, daemon=True).start()
+    repeat(write_ahead_log.empty, DISK_SECONDS)

@@ -1,41 +1,42 @@
-"""Runs the web server and the workers, starts again any that dies, and takes them all along when it stops."""
+"""
+Runs the web server and the workers, starts again any that dies, and takes them all along when it stops.
 
+They are forked from this process, to share its memory. So it starts no thread, and talks only to the database, whose
+connection it closes before a fork, and to the broker, whose connections Celery renews after one.
+"""
+
+import gc
 import logging
 import multiprocessing
 import os
 import signal
 import socket
-import sys
 import tempfile
-import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from importlib import import_module
+from multiprocessing.connection import Connection, wait
 from typing import Any
 
 from django.conf import settings
 from django.db import Error, connection
 
-from webapp.core import write_ahead_log
-from webapp.core.jobs import claims, queueing
-from webapp.core.jobs.celery import create_queues
-from webapp.core.jobs.models import Lane
+from webapp.core.jobs import broker, claims, queueing
+from webapp.core.jobs.models import QUEUES, Lane
 from webapp.core.machines.models import Machine
-from webapp.core.outages import is_outage
-from webapp.notifications import disk
 from webapp.ops.server import child, heartbeat, housekeeping
 from webapp.ops.system import machines
 
 SWEEP_SECONDS = 5
-COPIES_SECONDS = 60
-TIDY_SECONDS = 3600
-RESTART_PAUSE_SECONDS = 2
+RESTART_PAUSE_SECONDS, RETRY_SECONDS = 2, 0.2
 FROZEN_AFTER_SECONDS = 15
 DYING_FROM, DYING_SECONDS = 3, 300  # so many deaths in so long
 
 log = logging.getLogger(__name__)
-forking = multiprocessing.get_context("forkserver")
+forking = multiprocessing.get_context("fork")
+pipes: set[Connection] = set()  # our ends
 
 
 class Child:
@@ -48,8 +49,11 @@ class Child:
     def start(self) -> None:
         self.started_at = self.heard_at = time.monotonic()
         self.pipe, its_end = forking.Pipe()
+        pipes.add(self.pipe)
+        connection.close()
+        gc.freeze()  # else the child would copy every object, when its collector first writes to them
         with its_end:
-            self.process = forking.Process(target=child.main, args=(self.role, its_end, self.listener))
+            self.process = forking.Process(target=child.main, args=(self.role, its_end, pipes, self.listener))
             self.process.start()
         self.name = claims.worker_name(self.process.pid or 0)
 
@@ -65,6 +69,7 @@ class Child:
         self.process.kill()
         self.process.join()
         self.pipe.close()
+        pipes.discard(self.pipe)
 
     def silence(self) -> float:
         """Seconds since its last heartbeat."""
@@ -97,35 +102,22 @@ class Child:
         return {"role": self.role, "name": self.name, "up": self.is_up, "restarts": self.restarts, "dying": dying}
 
 
-def start_forking() -> None:
-    """Children are forked from a process that has done their imports and nothing else."""
-    os.environ.update(
-        MIEN_DATA_DIR=str(settings.DATA_DIR),
-        PYTHONPATH=os.pathsep.join(map(os.path.abspath, sys.path)),
-        PYTHONSAFEPATH="1",
-    )
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the workers already fill the cores, and idle BLAS threads spin
-    tempfile.gettempdir()  # settles ours, which gets the socket to that process and must have a short path
-    os.environ["TMPDIR"] = str(settings.SCRATCH_DIR)  # request bodies are footage too
-    forking.set_forkserver_preload(["webapp.ops.server.preload"])
-
-
 def run(listener: socket.socket | None, lanes: Sequence[str], on_ready: Callable[[], None]) -> None:
     """Returns after Ctrl-C or SIGTERM."""
-    stopping = threading.Event()
-    for signal_number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+    stopping, stop = forking.Pipe(duplex=False)
+    for signal_number in child.STOP_SIGNALS:
         if signal_number != signal.SIGHUP or signal.getsignal(signal_number) != signal.SIG_IGN:
-            signal.signal(signal_number, lambda *_: stopping.set())
+            signal.signal(signal_number, lambda *_: stop.send_bytes(b""))
     prepare()
-    start_forking()
     counts = {Lane.LONG: settings.LONG_WORKERS, Lane.LIVE: settings.CAMERA_WORKERS}
     children = [Child("web", listener)] if listener else []
     try:
         children += (Child(lane.value) for lane in Lane if lane in lanes for _ in range(counts.get(lane, 1)))
+        children.append(Child("housekeeping"))
         for one in children:
-            if not stopping.is_set():
+            if not stopping.poll():
                 one.wait_until_ready()
-        if not stopping.is_set():
+        if not stopping.poll():
             look_after(children)
             on_ready()
         supervise(children, stopping)
@@ -142,11 +134,13 @@ def run(listener: socket.socket | None, lanes: Sequence[str], on_ready: Callable
 
 def prepare() -> None:
     housekeeping.clear_leftovers()
+    os.environ["TMPDIR"] = tempfile.tempdir = str(settings.SCRATCH_DIR)  # request bodies are footage too
     if not settings.REDIS_URL:
-        create_queues()
+        broker.install_bells(QUEUES)
     if connection.vendor == "sqlite":  # so no other machine runs
         queueing.release_all()
         Machine.objects.all().delete()
+    import_module("webapp.ops.server.preload")
 
 
 def look_after(children: list[Child]) -> None:
@@ -156,37 +150,13 @@ def look_after(children: list[Child]) -> None:
         heartbeat.path().touch()
 
 
-@contextmanager
-def surviving(what: str) -> Iterator[None]:
-    try:
-        yield
-    except Exception as error:
-        log.warning("%s failed, and will be tried again: %s", what, error, exc_info=not is_outage(error))
-        connection.close()
-
-
-def repeat(chore: Callable[[], None], seconds: float) -> None:
-    """In a thread of its own, so that a slow chore keeps no dead worker waiting."""
-
-    def loop() -> None:
-        while True:
-            with surviving(chore.__name__):
-                chore()
-            connection.close()
-            time.sleep(seconds)
-
-    threading.Thread(target=loop, daemon=True).start()
-
-
-def supervise(children: list[Child], stopping: threading.Event) -> None:
-    repeat(housekeeping.tidy, TIDY_SECONDS)
-    repeat(housekeeping.drop_stale_copies, COPIES_SECONDS)
-    repeat(disk.watch, SWEEP_SECONDS)
-    repeat(write_ahead_log.empty, SWEEP_SECONDS)
+def supervise(children: list[Child], stopping: Connection) -> None:
     due = time.monotonic() + SWEEP_SECONDS
-    while not stopping.is_set():
-        with surviving("Looking after the workers"):
+    while not stopping.poll():
+        with housekeeping.surviving("Looking after the workers"):
             if [one for one in children if one.revive()] or time.monotonic() >= due:
                 due = time.monotonic() + SWEEP_SECONDS
                 look_after(children)
-        time.sleep(0.2)
+        living = [one.process.sentinel for one in children if one.process.is_alive()]
+        pause = due - time.monotonic() if len(living) == len(children) else 0
+        wait([stopping, *living], max(pause, RETRY_SECONDS))

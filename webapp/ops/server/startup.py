@@ -1,6 +1,8 @@
 """What every server command does first. Each step says in a sentence what is wrong."""
 
+import multiprocessing
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -47,6 +49,24 @@ def open_data_folder() -> None:
     reach_services()
     with counters.kept():
         migrate()
+
+
+def open_data_folder_apart() -> None:
+    """In a process of its own, so that the launcher's children inherit neither its memory nor its connections."""
+
+    def open_or_say_why() -> None:
+        try:
+            open_data_folder()
+        except click.ClickException as error:
+            error.show()
+            sys.exit(error.exit_code)
+
+    set_up_django()
+    process = multiprocessing.get_context("fork").Process(target=open_or_say_why)
+    process.start()
+    process.join()
+    if process.exitcode:
+        sys.exit(1)
 
 
 def open_installation(*, may_be_new: bool = False) -> None:
