@@ -16,14 +16,20 @@ from emotions.media.packets import TIME_BASE, live_size
 PLAYBACK_RATE = 30
 
 
-def write_playback_copy(media: Media, target: Path, on_progress: Callable[[], object] = lambda: None) -> None:
-    """The footage's own packets if a browser plays them, which is quicker and loses nothing. Else it is encoded."""
+def write_remuxed(media: Media, target: Path, on_progress: Callable[[], object] = lambda: None) -> Media | None:
+    """The footage's own packets, if a browser starts on them. That is quick, and loses nothing."""
     with suppress(InputError, av.FFmpegError):
         if media.remux(target, on_progress):
             copy = open_media(target)
             is_same_size = (copy.info.width, copy.info.height) == (media.info.width, media.info.height)
-            if is_same_size and copy.plays_through(on_progress):
-                return
+            return copy if is_same_size and copy.info.plays_in_browser else None
+    return None
+
+
+def write_playback_copy(media: Media, target: Path, on_progress: Callable[[], object] = lambda: None) -> None:
+    """Remuxed if that plays through, and else encoded."""
+    if (copy := write_remuxed(media, target, on_progress)) and copy.plays_through(on_progress):
+        return
 
     def frames() -> Iterable[Frame]:
         for frame in media.frames(PLAYBACK_RATE):

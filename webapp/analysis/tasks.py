@@ -1,6 +1,8 @@
 """The work of an analysis, in its order, and what follows from its end."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager
+from pathlib import Path
 from typing import Any
 
 from django.utils import timezone
@@ -8,7 +10,8 @@ from django.utils import timezone
 from emotions.errors import Fault
 from emotions.inference import Chunk, see
 from emotions.inference import segments as segments_of
-from emotions.media.copies import write_playback_copy
+from emotions.media.copies import write_playback_copy, write_remuxed
+from emotions.media.files import open_media
 from webapp.analysis import chunks, event_detection, opening, overview, results, segments, signals
 from webapp.analysis.batches import in_batches
 from webapp.analysis.classifier import model_of_analysis
@@ -22,8 +25,8 @@ from webapp.core.jobs.claims import Claim
 from webapp.core.jobs.declaring import task
 from webapp.core.jobs.models import Job, Lane
 from webapp.core.jobs.queueing import enqueue
-from webapp.core.storage import scratch_file, storing
-from webapp.footage import announce
+from webapp.core.storage import local_path, scratch_file, storing
+from webapp.footage import announce, library
 from webapp.footage.media import open_footage
 from webapp.footage.recordings.models import Analysis, Playback, Recording, Status
 
@@ -98,19 +101,29 @@ def measure_coverage(claim: Claim, analysis: int) -> None:
 
 @task("analysis.copy_for_playback", Lane.COPY, fail_to_copy, at_once=COPIES_AT_ONCE)
 def copy_for_playback(claim: Claim, recording: int) -> None:
-    """A silent H.264 copy of a video that browsers cannot play, or not to its end."""
+    """A silent H.264 copy of a video that browsers cannot play, or not to its end. A remuxed one plays unchecked."""
     row = Recording.objects.get(pk=recording)
     media = open_footage(row)
-    if row.playback == Playback.READY and media.plays_through(claim.note_progress):
+    if row.playback != Playback.READY:
+        with scratch_file("playback.mp4") as path:
+            if write_remuxed(media, path, claim.note_progress):
+                play_from(path, row, claim.writing)
+    playing = open_media(local_path(row.playback_copy)) if row.playback_copy else media
+    if row.playback == Playback.READY and playing.plays_through(claim.note_progress):
         with claim.finishing():
             Recording.objects.filter(pk=recording).update(playback_checked=True)
         return
     with scratch_file("playback.mp4") as path:
         write_playback_copy(media, path, claim.note_progress)
-        with storing(path, f"{row.folder}/playback.mp4") as stored_as, claim.finishing():
-            row.playback, row.playback_copy = Playback.READY, stored_as
-            row.save(update_fields=["playback", "playback_copy"])
-            announce.recording_changed(row)
+        play_from(path, row, claim.finishing)
+
+
+def play_from(path: Path, recording: Recording, transaction: Callable[[], AbstractContextManager]) -> None:
+    with storing(path, f"{recording.folder}/playback.mp4") as stored_as, transaction():
+        library.drop_playback_copy(recording)
+        recording.playback, recording.playback_copy = Playback.READY, stored_as
+        recording.save(update_fields=["playback", "playback_copy"])
+        announce.recording_changed(recording)
 
 
 def begin(recording: Recording, for_lead_in: bool = False) -> None:
