@@ -18,6 +18,7 @@ from emotions.errors import InputError
 
 MAX_HOURS = 72
 MAX_PIXELS = 40_000_000  # of a video frame: 8K
+NEAR_START_SECONDS = 120  # so far, footage is read from its start while someone waits
 _MOST_IN_MEMORY = 200 * 10**6  # bytes of one picture
 _EARLY_GLIMPSES = (0.7, 1.4, 2.5, 4, 6, 9, 12, 16, 20, 25, 30)  # seconds
 
@@ -83,12 +84,16 @@ class Media(ABC):
     def frames_at(self, times: Sequence[float]) -> Iterator[Frame]:
         """For each of the sorted times, the first frame at or after it, or else the last."""
 
+    def can_reach(self, t: float) -> bool:
+        """Whether the frame at this time costs little enough decoding for someone to wait for it."""
+        return self.info.kind != "video" or t <= NEAR_START_SECONDS
+
     def glimpses(self) -> Iterator[Frame]:
         """A few frames that are cheap to get, and that show what the footage is like."""
         return (next(same) for _, same in groupby(self.frames_at(_EARLY_GLIMPSES), lambda frame: frame.t))
 
     def plays_through(self, on_progress: Callable[[], object] = lambda: None) -> bool:
-        """Whether a browser plays the file to its end. Finding out takes as long as decoding all of it."""
+        """Whether a browser plays the file to its end, and any frame can be reached. This decodes all of it."""
         return False
 
     def remux(self, target: Path, on_progress: Callable[[], object]) -> bool:

@@ -79,6 +79,9 @@ class Corrected(Media):
     def frames_at(self, times: Sequence[float]) -> Iterator[Frame]:
         return self._corrected(self._media.frames_at(times))
 
+    def can_reach(self, t: float) -> bool:
+        return self._media.can_reach(t)
+
     def _corrected(self, frames: Iterator[Frame]) -> Iterator[Frame]:
         for frame in frames:
             yield Frame(frame.t, partial(self._picture_of, frame))

@@ -1,5 +1,6 @@
 """Video as a camera compressed it. Keeping that costs next to nothing, and loses nothing."""
 
+import re
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import partial
@@ -16,6 +17,8 @@ from emotions.media.upright import Geometry
 
 MAX_SIDE = 1920
 TIME_BASE = Fraction(1, 1000)
+_FIRST_SLICE = re.compile(rb"\x00\x00\x01[\x01\x21\x41\x61\x25\x45\x65]")  # a start code, and a unit of type 1 or 5
+_SLICE_HEADER_BYTES = 128
 
 
 class Packet(NamedTuple):
@@ -72,6 +75,16 @@ class Decoder:
     def _picture_of(self, frame: av.VideoFrame) -> np.ndarray:
         geometry = self._geometry = self._geometry or Geometry(frame, self._context.sample_aspect_ratio)
         return resized(geometry.picture_of(frame, self._converter), live_size(geometry.width, geometry.height))
+
+
+def headers_of(packet: av.Packet) -> av.Packet:
+    """H.264 without most of its picture. That tells a decoder the frame's size and turn, for much less work."""
+    content = memoryview(packet)
+    if not (found := _FIRST_SLICE.search(content)):
+        return packet
+    short = av.Packet(bytes(content[: found.end() + _SLICE_HEADER_BYTES]))
+    short.pts, short.dts, short.time_base = packet.pts, packet.dts, packet.time_base
+    return short
 
 
 def wrap_h264(packets: Iterable[Packet], times: Sequence[float], size: tuple[int, int], target: Path) -> None:

@@ -1,6 +1,7 @@
 """What browsers play. They give up on a whole file for one packet of picture or sound that they cannot decode."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from itertools import accumulate
 from typing import cast
 
 import av
@@ -10,6 +11,7 @@ _PICTURES = {"mov": ("h264",), "matroska": ("vp8", "vp9")}
 # A browser leaves out sound in an encoding that it does not know, but it takes these for MP3 and then fails.
 _MISTAKEN_SOUND = ("mp1", "mp2")
 _SOUND = ("aac", "mp3", "opus", "vorbis", "flac")
+LONGEST_GROUP = 2500  # frames from one key frame to the next
 _STRICTLY = {"err_detect": "explode", "skip_loop_filter": "all"}
 
 
@@ -24,6 +26,11 @@ def has_playable_tracks(container: InputContainer, stream: av.VideoStream) -> bo
         and stream.cctx.name in _PICTURES.get(container.format.name.split(",")[0], ())
         and not any(s.cctx and s.cctx.codec.canonical_name in _MISTAKEN_SOUND for s in container.streams.audio)
     )
+
+
+def has_enough_key_frames(packets: Iterable[av.Packet]) -> bool:
+    lengths = accumulate(packets, lambda length, packet: 1 if packet.is_keyframe else length + 1, initial=0)
+    return all(length <= LONGEST_GROUP for length in lengths)
 
 
 def decodes_cleanly(container: InputContainer, stream: av.VideoStream, on_progress: Callable[[], object]) -> bool:

@@ -3,9 +3,10 @@
 import contextlib
 import math
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
 from functools import partial
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import cast
 
@@ -18,8 +19,14 @@ from emotions.errors import InputError
 from emotions.media.base import MAX_PIXELS, Frame, Media, MediaInfo, Progress, check_duration, tick_of
 from emotions.media.clock import Clock
 from emotions.media.cuts import Prefix, extent_of
-from emotions.media.packets import Packet, wrap_h264
-from emotions.media.playback import decodes_cleanly, has_playable_tracks, is_plain
+from emotions.media.packets import Packet, headers_of, wrap_h264
+from emotions.media.playback import (
+    LONGEST_GROUP,
+    decodes_cleanly,
+    has_enough_key_frames,
+    has_playable_tracks,
+    is_plain,
+)
 from emotions.media.upright import Geometry
 
 # Only formats that hold their own pictures: playlists would make FFmpeg read other files and addresses.
@@ -31,6 +38,7 @@ _INDEXED = ("mov", "matroska")  # every frame has a true stamp, and they are see
 _RAW = ("h264", "hevc", "m4v", "h263", "vc1", "obu", "mjpeg", "mpjpeg", "jpeg_pipe")  # frames with no stamps
 _USUAL_RATE = 25
 _GLIMPSES, _FEW_GLIMPSES, _GLIMPSE_GAP = 32, 8, 3.0  # and seconds
+_LONGEST_LEAD_UP = LONGEST_GROUP + 500  # frames, since a seek lands a second early
 _NO_FOOTAGE = av.stream.Disposition.attached_pic | av.stream.Disposition.timed_thumbnails
 _UNREADABLE = "This video is damaged, or in an encoding that Mien cannot read."
 
@@ -54,7 +62,7 @@ class Video(Media):
             self._has_no_rate = self._format in _RAW and not stream.cctx.framerate
             own_rate = rate if self._has_no_rate else stream.guessed_rate or stream.average_rate
             self._step = 1 / float(own_rate or _USUAL_RATE)
-            first = next(self._decoded(container, stream, Progress()), None)
+            first = next(self._decoded(self._packets(container, stream), stream, Progress()), None)
             if first is None:
                 raise InputError(_UNREADABLE)
             self._origin = self._stamp_of(first)
@@ -114,6 +122,15 @@ class Video(Media):
                 yield from [picture] * len(wanted)
                 return
 
+    def can_reach(self, t: float) -> bool:
+        if (is_near := super().can_reach(t)) or not self.info.seekable:
+            return is_near
+        with self._opened() as (container, stream), contextlib.suppress(av.FFmpegError):
+            self._seek(container, stream, t)
+            lead_up = takewhile(lambda packet: self._time_of(packet) < t, self._packets(container, stream))
+            return next(islice(lead_up, _LONGEST_LEAD_UP, None), None) is None
+        return True  # decoding will stop at the same damage
+
     def glimpses(self) -> Iterator[Frame]:
         """Key frames, spread by bytes: that needs no index, and favours the parts in which something happens."""
         converter, given, next_at, next_t = VideoReformatter(), 0, 0.0, 0.0
@@ -129,8 +146,13 @@ class Video(Media):
             yield from super().glimpses()
 
     def plays_through(self, on_progress: Callable[[], object] = lambda: None) -> bool:
+        if not self.info.plays_in_browser:
+            return False
         with self._opened() as (container, stream):
-            return self.info.plays_in_browser and decodes_cleanly(container, stream, on_progress)
+            if not decodes_cleanly(container, stream, on_progress):
+                return False
+        with self._opened() as (container, stream):
+            return has_enough_key_frames(container.demux(stream))
 
     def remux(self, target: Path, on_progress: Callable[[], object]) -> bool:
         if not (times := self._times_by_packet(on_progress)):
@@ -156,8 +178,11 @@ class Video(Media):
             if stream.cctx.name != "h264" or not self._geometry.is_as_stored:
                 return {}
             stream.cctx.copy_opaque = True
-            stream.cctx.options = {**stream.cctx.options, "skip_loop_filter": "all"}
-            for frame in self._decoded(container, stream, Progress()):
+            stream.cctx.options = {**stream.cctx.options, "skip_loop_filter": "all", "ec": "0"}
+            packets = self._packets(container, stream)
+            if not (stream.cctx.extradata or b"").startswith(b"\1"):  # which would mean lengths in place of start codes
+                packets = map(headers_of, packets)
+            for frame in self._decoded(packets, stream, Progress()):
                 on_progress()
                 if not is_plain(frame) or (frame.width, frame.height) != (self.info.width, self.info.height):
                     return {}
@@ -177,12 +202,9 @@ class Video(Media):
         """Frames from `start` or before. Those at times that are not wanted may be left out."""
         with self._opened() as (container, stream):
             stream.cctx.thread_type = "AUTO"
-            if self.info.seekable and start > 1:
-                # A second early, since frames that are shown before a key frame may need the group before it.
-                with contextlib.suppress(av.FFmpegError):
-                    container.seek(int(((self._origin or 0) + start - 1) / (stream.time_base or 1)), stream=stream)
-            clock = Clock(self._origin, self._step, self._may_jump)
-            for frame in self._decoded(container, stream, progress, is_wanted if self.info.seekable else None):
+            self._seek(container, stream, start)
+            clock, packets = Clock(self._origin, self._step, self._may_jump), self._packets(container, stream)
+            for frame in self._decoded(packets, stream, progress, is_wanted if self.info.seekable else None):
                 t = clock.time_of(self._stamp_of(frame))
                 check_duration(t)
                 lasts = float(frame.duration * frame.time_base) if self.info.seekable and frame.time_base else 0
@@ -190,13 +212,19 @@ class Video(Media):
                 yield t, frame
             progress.truncated |= self.info.truncated or progress.seconds < self._promised - max(0.5, 3 * self._step)
 
+    def _seek(self, container: InputContainer, stream: av.VideoStream, t: float) -> None:
+        """A second early, since frames that are shown before a key frame may need the group before it."""
+        if self.info.seekable and t > 1:
+            with contextlib.suppress(av.FFmpegError):
+                container.seek(int(((self._origin or 0) + t - 1) / (stream.time_base or 1)), stream=stream)
+
     def _decoded(
-        self, container: InputContainer, stream: av.VideoStream, progress: Progress, is_wanted: Wanted | None = None
+        self, packets: Iterable[av.Packet], stream: av.VideoStream, progress: Progress, is_wanted: Wanted | None = None
     ) -> Iterator[av.VideoFrame]:
         """Every frame that can be decoded. Damage in the middle is passed over, and damage at the end is a cut."""
         decoder, damaged = stream.cctx, False
         try:
-            for number, packet in enumerate(self._packets(container, stream)):
+            for number, packet in enumerate(packets):
                 if decoder.copy_opaque:
                     packet.opaque = [number]  # PyAV keeps it by identity, which equal numbers may share
                 if is_wanted:

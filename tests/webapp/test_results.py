@@ -3,7 +3,7 @@ import pytest
 
 from tests.webapp.calls import API, get, picture, share_of_footage
 from tests.webapp.crowd import analyse_as_scripted, claim_analysis
-from webapp.review.results import flag_pictures, pictures, timelines
+from webapp.review.results import decoding, flag_pictures, pictures, timelines
 
 
 @pytest.mark.parametrize(("buckets", "step"), [(600, 0.2), (50, 0.4), (20, 1), (10, 2)])
@@ -113,8 +113,8 @@ def test_each_tick_of_a_timeline_shows_one_sample(times, shown):
 
 
 def test_all_pictures_of_a_flag_cost_one_pass_over_the_video_and_show_what_single_ones_do(alert, monkeypatch):
-    passes, frames_at = [], pictures.frames_at
-    monkeypatch.setattr(pictures, "frames_at", lambda *arguments: passes.append(1) or frames_at(*arguments))
+    passes, frames_at = [], decoding.frames_at
+    monkeypatch.setattr(decoding, "frames_at", lambda *arguments: passes.append(1) or frames_at(*arguments))
     subjects = [(moment, track) for moment in ("before", "after") for track in (None, *alert.tracks)]
     together = [flag_pictures.picture_of(alert, moment, False, track=track) for moment, track in subjects]
     assert len(passes) == 1

@@ -29,7 +29,7 @@ from webapp.review.clips.clip import Clip, clip_of, photos_in
 from webapp.review.clips.exporting import file_or_progress
 from webapp.review.clips.rendering import Renderer, renderer_at, still_for_a_page
 from webapp.review.clips.serializers import ClipSerializer, ProgressSerializer, fitted
-from webapp.review.results import pictures
+from webapp.review.results import decoding
 from webapp.review.views import flag_for
 
 AT_ONCE_SECONDS, PREVIEW_WIDTH = 30, 1280
@@ -48,7 +48,7 @@ class FlagClipFile(AuditedView):
         else:
             end = photos_in(recording, clip.start, clip.end)[:AT_ONCE_SECONDS][-1]
         if not options["anonymous"]:
-            pictures.require_within_reach(recording, clip.start)
+            decoding.within_reach(recording, [clip.start])
         with scratch_file("clip.mp4") as path:
             Renderer(recording, replace(clip, end=end, labels=options.pop("labels")), **options).write(path)
             headers = attachment(named_after(recording, f" flag {flag.pk}.mp4"))

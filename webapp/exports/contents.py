@@ -6,6 +6,7 @@ from webapp.footage.recordings.models import Recording
 from webapp.review import corrections, storyboards, verdicts
 from webapp.review.models import Scene
 from webapp.review.results import pictures
+from webapp.review.results.decoding import OutOfReach
 from webapp.review.typesetting import Panel
 from webapp.review.wording import in_words, signed, time_in
 
@@ -22,13 +23,18 @@ def panels(recording: Recording, width: int, anonymous: bool) -> list[Panel]:
     """The storyboard, with pictures that fit into a square of this width."""
     scenes = list(storyboards.scenes_of(recording).prefetch_related("flag__verdicts"))
     view = pictures.View.of(recording, width=width * recording.width // max(recording.width, recording.height))
-    drawn = pictures.draw_all(view, [(s.t, s.box) for s in scenes], annotated=True, anonymous=anonymous)
+    shots, excuse = [(scene.t, scene.box) for scene in scenes], []
+    try:
+        drawn = list(pictures.draw_all(view, shots, annotated=True, anonymous=anonymous))
+    except OutOfReach:
+        drawn = list(pictures.draw_all(view, shots, annotated=True, anonymous=True))
+        excuse = ["A drawing, since this recording's pictures need a playback copy, and there is none yet."]
     return [
         Panel(
             picture,
             time_in(recording, scene.t),
             " ".join(scene.caption.split()),
-            "\n".join(remarks_on(recording, scene)),
+            "\n".join([*remarks_on(recording, scene), *excuse]),
         )
         for scene, picture in zip(scenes, drawn, strict=True)
     ]

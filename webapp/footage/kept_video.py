@@ -68,6 +68,9 @@ class KeptVideo(Media):
                 raise InputError(self._loss or "This part of the video is being stored just now; ask again.")
             yield frame
 
+    def can_reach(self, t: float) -> bool:
+        return True
+
     def write(self, target: Path) -> None:
         """An MP4 that browsers play. It holds the camera's own packets, if they can."""
         size = self.info.width, self.info.height

@@ -1,5 +1,6 @@
 """A stored recording as the engine's media."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -29,9 +30,9 @@ def open_footage(recording: Recording, analysis: Analysis | None = None) -> Medi
     return sequence_of(tuple(local_path(original.stored_as) for original in originals if not original.error))
 
 
-def open_for_viewing(recording: Recording) -> Media:
-    """The same pictures, perhaps smaller, from whichever file is quicker to seek in."""
+def open_for_viewing(recording: Recording, times: Sequence[float]) -> Media:
+    """The same pictures, perhaps smaller, from whichever file is quicker to find these times in."""
     media = open_footage(recording)
-    if recording.playback_copy and not media.info.seekable:
+    if recording.playback_copy and not (media.info.seekable and all(map(media.can_reach, times))):
         return open_media(local_path(recording.playback_copy))
     return media

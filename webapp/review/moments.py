@@ -29,3 +29,7 @@ def time_of_picture(recording: Recording, t: float) -> float:
         return t
     times = recording.photo_times or [0.0]
     return times[max(bisect_left(times, t + ROUNDING) - 1, 0)]
+
+
+def time_to_seek(recording: Recording, t: float) -> float:
+    return max(time_of_picture(recording, t) - ROUNDING, 0)

@@ -18,8 +18,8 @@ from webapp.footage.recordings.models import MediaKind, Recording
 from webapp.review import wording
 from webapp.review.clips.clip import Clip, photos_in
 from webapp.review.fonts import font_for
-from webapp.review.moments import nearest_moment
-from webapp.review.results import pictures
+from webapp.review.moments import nearest_moment, time_to_seek
+from webapp.review.results import decoding, pictures
 
 FRAME_RATE, WIDEST = 15, 1920
 READ_AHEAD_SECONDS = 10
@@ -47,7 +47,7 @@ class Renderer:
     def still(self, t: float) -> Frame:
         if self.anonymous:
             return Frame(t, self._drawn(t, None))
-        [frame] = pictures.frames_at(self.recording, [t])
+        [frame] = open_for_viewing(self.recording, [t]).frames_at([time_to_seek(self.recording, t)])
         return Frame(frame.t, self._drawn(frame.t, frame.rgb))
 
     def _video(self, tell: Callable[[float], None]) -> Iterator[Frame]:
@@ -56,7 +56,8 @@ class Renderer:
         if self.anonymous:
             shots = ((t, None) for t in np.arange(start, end, 1 / SAMPLE_RATE).tolist())
         else:
-            shots = ((frame.t, frame.rgb) for frame in open_for_viewing(self.recording).frames(FRAME_RATE, start, end))
+            frames = open_for_viewing(self.recording, [start]).frames(FRAME_RATE, start, end)
+            shots = ((frame.t, frame.rgb) for frame in frames)
         if (first := next(shots, None)) is None:  # the span lies between two frames
             yield from for_a_second(0, self.still(start).rgb)
             return
@@ -96,7 +97,7 @@ def renderer_at(recording: Recording, clip: Clip, t: float, *, anonymous: bool, 
 
 
 def still_for_a_page(renderer: Renderer) -> Frame:
-    if not renderer.anonymous:
-        pictures.require_within_reach(renderer.recording, renderer.clip.start)
-    with pictures.decoders:
+    with decoding.turn_at(renderer.recording):
+        if not renderer.anonymous:
+            decoding.within_reach(renderer.recording, [renderer.clip.start])
         return renderer.still(renderer.clip.start)

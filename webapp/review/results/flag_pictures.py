@@ -19,7 +19,7 @@ from webapp.analysis.joins import edges, neighbours
 from webapp.analysis.models import Flag
 from webapp.footage.recordings.models import Recording
 from webapp.review import corrections
-from webapp.review.results import pictures
+from webapp.review.results import decoding, pictures
 from webapp.review.results.pictures import Box, View
 
 GROUP_WIDTH, FACE_WIDTH = 640, 160
@@ -102,7 +102,6 @@ def cut_all(flag: Flag) -> dict[Subject, Image.Image]:
 
 def cut_from(recording: Recording, views: dict[float, dict[Subject, View]]) -> Iterator[tuple[Subject, Image.Image]]:
     times = sorted(views)
-    pictures.require_within_reach(recording, times[-1])
-    with pictures.decoders:
-        for t, frame in zip(times, pictures.frames_at(recording, times), strict=True):
+    with decoding.turn_at(recording):
+        for t, frame in zip(times, decoding.frames_at(recording, times), strict=True):
             yield from ((subject, Image.fromarray(view.cut(frame.rgb))) for subject, view in views[t].items())

@@ -1,8 +1,7 @@
 """Frames and parts of frames, plain, annotated or anonymous. An anonymous picture never opens the footage."""
 
-import os
-import threading
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,21 +9,16 @@ from PIL import Image, ImageDraw
 from rest_framework.exceptions import ValidationError
 
 from emotions.events.drawing import annotate
-from emotions.media.base import Frame
 from emotions.readings import Readings
-from webapp.core.api.errors import Refusal, conflict
-from webapp.footage.media import open_for_viewing
-from webapp.footage.recordings.models import Playback, Recording
+from webapp.core.api.errors import conflict
+from webapp.footage.recordings.models import Recording
 from webapp.review import corrections
-from webapp.review.moments import ROUNDING, faces_at, time_of_picture
+from webapp.review.moments import faces_at, time_of_picture
+from webapp.review.results import decoding
 
 LONGEST_SIDE = 4096
-SLOW_SEEK_SECONDS = 120
 
 Box = Sequence[float]
-
-# A page asks for dozens of pictures at once, and each decoder holds several whole frames.
-decoders = threading.BoundedSemaphore(max(2, os.cpu_count() or 1))
 
 
 @dataclass(frozen=True)
@@ -83,10 +77,6 @@ def marked_as_corrected(rgb: np.ndarray, boxes: Sequence[Box]) -> np.ndarray:
     return np.asarray(picture)
 
 
-def frames_at(recording: Recording, times: Sequence[float]) -> Iterator[Frame]:
-    return open_for_viewing(recording).frames_at([max(time_of_picture(recording, t) - ROUNDING, 0) for t in times])
-
-
 def draw_all(
     view: View, shots: Sequence[tuple[float, Box | None]], *, annotated: bool, anonymous: bool
 ) -> Iterator[Image.Image]:
@@ -96,17 +86,10 @@ def draw_all(
     faces = [faces_at(recording, t) if annotated or anonymous else None for t in times]
     # The frame that the faces were read in, so that the boxes fit.
     times = [float(found.t[0]) if found else t for t, found in zip(times, faces, strict=True)]
-    with decoders:
-        frames = None if anonymous else frames_at(recording, times)
+    with nullcontext() if anonymous else decoding.turn_at(recording):
+        frames = None if anonymous else decoding.frames_at(recording, times)
         for found, (_, flag_box) in zip(faces, shots, strict=True):
             yield Image.fromarray(view.draw(next(frames).rgb if frames else None, found, flag_box))
-
-
-def require_within_reach(recording: Recording, t: float) -> None:
-    """Some files can be read only from their start."""
-    is_far = t > SLOW_SEEK_SECONDS and recording.playback == Playback.PREPARING
-    if is_far and not open_for_viewing(recording).info.seekable:
-        raise Refusal(409, "preparing", "Pictures from this far into the recording come with its playback copy.")
 
 
 def frame(
@@ -119,8 +102,6 @@ def frame(
     box: Box | None = None,
     flag_box: Box | None = None,
 ) -> Image.Image:
-    if not anonymous:
-        require_within_reach(recording, t)
     [picture] = draw_all(View.of(recording, box, width), [(t, flag_box)], annotated=annotated, anonymous=anonymous)
     return picture
 
