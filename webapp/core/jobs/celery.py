@@ -38,7 +38,7 @@ if settings.REDIS_URL:
     )
 else:
     app.conf.update(
-        broker_url="sqlite://",
+        broker_url="sqlite://localhost",  # kombu warns of an address with no host
         broker_transport="webapp.core.jobs.broker:Transport",
         broker_transport_options={"file": str(settings.BROKER_FILE)},
     )
