@@ -1,19 +1,14 @@
 """How quickly an hour with 40 faces opens in the browser, what it loads, and how smoothly its timeline pans."""
 
-import statistics
-from collections.abc import Sequence
-from typing import Any
+from functools import partial
 
 import click
-from playwright.sync_api import Page, Request, sync_playwright
+from playwright.sync_api import Page, Request
 
-from tests.browser.chromium import HOW_TO_GET_ONE, find_chromium, launch, new_context
+from benchmarks.visits import smoothness_of_panning, spread, visiting
 from tests.browser.steps import CROWD_Y, region, timeline
 from tests.seeding import seed_hour
 from tests.server import running_server
-
-PAN_FRAMES = 240
-FRAME_MS = 1000 / 60
 
 # Resolves, in milliseconds since the navigation began, once faces, lanes, alerts and storyboard are all on screen.
 # It watches what is asked of the canvases, since reading their pixels back would slow them.
@@ -35,16 +30,6 @@ window.opened = (async () => {
 """
 
 CLICK = "const began = performance.now(); link.click(); return (await window.opened) - began;"
-
-# Pans by a sideways turn of the wheel in every frame, and returns the times between frames.
-PAN = """async (canvas, frames) => {
-    const times = [];
-    while (times.length <= frames) {
-        times.push(await new Promise(requestAnimationFrame));
-        canvas.dispatchEvent(new WheelEvent("wheel", {deltaX: 8, bubbles: true, cancelable: true}));
-    }
-    return times.slice(1).map((time, index) => time - times[index]);
-}"""
 
 
 def open_recording(page: Page, path: str) -> tuple[float, int]:
@@ -76,14 +61,9 @@ def pan(page: Page, zooms: int) -> str:
     page.wait_for_timeout(1000)
     shown = page.get_by_test_id("shown-span")
     before = shown.inner_text()
-    gaps = timeline(page).evaluate(PAN, PAN_FRAMES)
+    smoothness = smoothness_of_panning(timeline(page))
     page.wait_for_timeout(500)
-    dropped = sum(max(round(gap / FRAME_MS) - 1, 0) for gap in gaps)
-    return f"from {before} to {shown.inner_text()}: {dropped} dropped in {len(gaps)} frames, longest {max(gaps):.0f} ms"
-
-
-def spread(times: Sequence[float]) -> str:
-    return f"median {statistics.median(times):.0f} ms, slowest {max(times):.0f} ms"
+    return f"from {before} to {shown.inner_text()}: {smoothness}"
 
 
 def summary(openings: list[tuple[float, int]]) -> str:
@@ -96,41 +76,19 @@ def summary(openings: list[tuple[float, int]]) -> str:
 @click.option("--faces", default=40, show_default=True)
 @click.option("--runs", default=5, show_default=True)
 def main(seconds: int, faces: int, runs: int) -> None:
-    with running_server() as server, sync_playwright() as playwright:
-        if not (path := find_chromium(playwright)):
-            raise click.ClickException(f"This {HOW_TO_GET_ONE}.")
-        cookies, address = server.create_admin(), f"/recordings/{seed_hour(server, seconds, faces)}"
-        browser = launch(playwright, path)
-        print(f"{seconds} s with {faces} faces, Chromium {browser.version}, 1440×900, {runs} runs")
+    with running_server() as server, visiting(server, runs) as visitor:
+        visit = partial(open_recording, path=f"/recordings/{seed_hour(server, seconds, faces)}")
+        print(f"{seconds} s with {faces} faces, {visitor}")
+        print("opens from the library, with an empty cache:", spread(visitor.first_visits(open_from_library)))
+        print("loads from its address, with an empty cache:", summary(visitor.first_visits(visit)))
+        print("loads from its address on a later visit:", summary(visitor.later_visits(visit)))
 
-        def opened_in(context: Any) -> tuple[float, int]:
-            with context.new_page() as page:
-                return open_recording(page, address)
-
-        def opened_by_a_click() -> float:
-            with new_context(browser, server.url, cookies) as context:
-                return open_from_library(context.new_page())
-
-        print("opens from the library, with an empty cache:", spread([opened_by_a_click() for _ in range(runs)]))
-
-        first_visits = []
-        for _ in range(runs):
-            with new_context(browser, server.url, cookies) as context:
-                first_visits.append(opened_in(context))
-        print("loads from its address, with an empty cache:", summary(first_visits))
-
-        context = new_context(browser, server.url, cookies)
-        opened_in(context)
-        print("loads from its address on a later visit:", summary([opened_in(context) for _ in range(runs)]))
-
-        page = context.new_page()
-        open_recording(page, address)
-        for zooms in (2, 5, 8):
-            print("pans", pan(page, zooms))
-
-        page.get_by_role("switch", name="Anonymous").check()
-        page.close()
-        print("loads in the anonymous view:", summary([opened_in(context) for _ in range(runs)]))
+        with visitor.context.new_page() as page:
+            visit(page)
+            for zooms in (2, 5, 8):
+                print("pans", pan(page, zooms))
+            page.get_by_role("switch", name="Anonymous").check()
+        print("loads in the anonymous view:", summary(visitor.later_visits(visit)))
 
 
 if __name__ == "__main__":

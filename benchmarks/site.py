@@ -1,14 +1,12 @@
 """How quickly a week of 40 cameras opens on the site's timeline, and how smoothly it pans."""
 
-import statistics
 from datetime import timedelta
 from pathlib import Path
 
 import click
-from playwright.sync_api import BrowserContext, Page, sync_playwright
+from playwright.sync_api import Page
 
-from benchmarks.browser_hour import FRAME_MS, PAN, PAN_FRAMES, spread
-from tests.browser.chromium import HOW_TO_GET_ONE, find_chromium, launch, new_context
+from benchmarks.visits import smoothness_of_panning, spread, visiting
 from tests.browser.steps import region
 from tests.server import running_server
 from tests.site_seeding import FIRST_DAY, seed_site
@@ -28,10 +26,9 @@ SPANS = {
 }
 
 
-def opened_in(context: BrowserContext) -> float:
-    with context.new_page() as page:
-        page.goto("/timeline", wait_until="commit")
-        return float(page.evaluate(OPENED))
+def open_timeline(page: Page) -> float:
+    page.goto("/timeline", wait_until="commit")
+    return float(page.evaluate(OPENED))
 
 
 def pan(page: Page, length: timedelta) -> str:
@@ -41,11 +38,7 @@ def pan(page: Page, length: timedelta) -> str:
     chart = region(page, "Site timeline").locator("[aria-busy=false]")
     chart.wait_for()
     page.wait_for_timeout(1000)
-    gaps = chart.locator("canvas").evaluate(PAN, PAN_FRAMES)
-    dropped = sum(max(round(gap / FRAME_MS) - 1, 0) for gap in gaps)
-    return (
-        f"{dropped} dropped in {len(gaps)} frames, median {statistics.median(gaps):.1f} ms, longest {max(gaps):.0f} ms"
-    )
+    return smoothness_of_panning(chart.locator("canvas"))
 
 
 @click.command(help=__doc__)
@@ -55,27 +48,14 @@ def pan(page: Page, length: timedelta) -> str:
 @click.option("--runs", default=5, show_default=True)
 @click.option("--screenshot", type=click.Path(path_type=Path), help="Save a picture of the opened page.")
 def main(cameras: int, days: int, minutes: int, runs: int, screenshot: Path | None) -> None:
-    with running_server() as server, sync_playwright() as playwright:
-        if not (path := find_chromium(playwright)):
-            raise click.ClickException(f"This {HOW_TO_GET_ONE}.")
-        cookies, stored = server.create_admin(), seed_site(server, cameras, days, minutes)
-        browser = launch(playwright, path)
-        print(f"{days} days of {cameras} cameras: {stored}; Chromium {browser.version}, 1440×900, {runs} runs")
+    with running_server() as server, visiting(server, runs) as visitor:
+        print(f"{days} days of {cameras} cameras: {seed_site(server, cameras, days, minutes)}; {visitor}")
+        print("opens with an empty cache:", spread(visitor.first_visits(open_timeline)))
+        print("opens on a later visit:", spread(visitor.later_visits(open_timeline)))
 
-        first_visits = []
-        for _ in range(runs):
-            with new_context(browser, server.url, cookies) as context:
-                first_visits.append(opened_in(context))
-        print("opens with an empty cache:", spread(first_visits))
-
-        context = new_context(browser, server.url, cookies)
-        opened_in(context)
-        print("opens on a later visit:", spread([opened_in(context) for _ in range(runs)]))
-
-        page = context.new_page()
+        page = visitor.context.new_page()
         if screenshot:
-            page.goto("/timeline")
-            page.evaluate(OPENED)
+            open_timeline(page)
             page.screenshot(path=screenshot)
         for name, length in SPANS.items():
             print(f"pans over {name}:", pan(page, length))
