@@ -13,7 +13,7 @@ from tests.footage import encode
 from tests.webapp.calls import API, download, get, picture, upload
 from tests.webapp.crowd import Turn, analyse_as_scripted, claim_analysis
 from tests.webapp.workers import claim_next
-from webapp.analysis import tasks
+from webapp.analysis import playback
 from webapp.core.jobs import running
 from webapp.core.jobs.models import Job
 from webapp.footage.recordings.models import Recording
@@ -75,7 +75,7 @@ def test_what_is_far_from_a_place_to_start_decoding_waits_for_the_copy(api, run_
 
 
 def test_a_failed_copy_is_named_in_place_of_decoding_from_the_start(api, transport_stream):
-    tasks.fail_to_copy(Fault("The disk broke."), transport_stream.pk)
+    playback.fail_to_copy(Fault("The disk broke."), transport_stream.pk)
     for reply in far_pictures(api, transport_stream):
         assert (reply.status_code, reply.json()["code"]) == (409, "conflict")
         assert reply.json()["error"].endswith("could not be made. The disk broke.")

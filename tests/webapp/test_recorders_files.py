@@ -2,10 +2,12 @@
 
 import hashlib
 import zipfile
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
+from emotions.media import parts
 from emotions.media.files import open_media
 from tests.footage import SIZE, encode, three_people, write_clip
 from tests.footage import picture as scene
@@ -132,6 +134,20 @@ def test_a_zip_with_a_member_that_cannot_be_unpacked_is_kept_and_the_rest_comes_
     assert [other["status"] for other in others] == ["done"] * 3
 
 
+def test_a_zip_that_unpacks_in_full_at_the_second_try_brings_nothing_twice(api, export, run_jobs, monkeypatch):
+    def cramped(archive, entry, name, *rest):
+        part = unpack(archive, entry, name, *rest)
+        return replace(part, error="There is too little room.") if name.startswith("ch3") else part
+
+    path, unpack = f"{API}/recordings/{upload(api, export)['id']}/", parts._unpack
+    with monkeypatch.context() as patch:
+        patch.setattr(parts, "_unpack", cramped)
+        run_jobs()
+    api.post(f"{path}retry/")
+    run_jobs()
+    assert sorted(recording["duration"] for recording in library_of(api)) == [1, 2, 3]
+
+
 def test_an_original_with_another_sources_track_is_not_given_out(api, client_of, shared):
     first = upload(api, shared / "data/field/two-cameras.mkv")
     running.run(claim_next("quick"))
@@ -161,6 +177,17 @@ def test_a_turn_by_hand_comes_with_the_next_results_and_not_before(api, run_jobs
     api.post(f"{API}/{path}retry/")
     run_jobs()
     assert shown() == (SIZE, [])
+
+
+def test_a_browser_does_not_keep_a_frame_of_a_picture_that_has_been_turned(api, run_jobs, tmp_path):
+    recording = upload(api, write_clip(tmp_path / "a.mp4", 1))
+    path = f"{API}/recordings/{recording['id']}/"
+    run_jobs()
+    kept = {"If-None-Match": api.get(f"{path}frame.jpg")["ETag"]}
+    api.patch(f"{API}/sources/{recording['source']}/", {"turn": 180})
+    api.post(f"{path}retry/")
+    run_jobs()
+    assert api.get(f"{path}frame.jpg", headers=kept).status_code == 200
 
 
 def test_a_raw_streams_rate_is_its_sources_or_its_names_or_a_guess(api, run_jobs, tmp_path):
