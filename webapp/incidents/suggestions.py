@@ -41,7 +41,8 @@ def near(incident: Incident, actor: Any) -> dict[str, list]:
     """The nearest first. Where the clock is not known, only the same recording can be searched."""
     story, in_footage, on_clock = incident.story, Q(pk__in=[]), Q(pk__in=[])
     for start, end in spans_around(story):
-        in_footage |= Q(recording__in=recordings_during(start, end).values("pk"), clock__range=(start, end))
+        # In this order, so that only their rows have their clock worked out.
+        in_footage |= Q(recording__in=recordings_during(start, end).values("pk")) & Q(clock__range=(start, end))
         on_clock |= Q(clock_start__range=(start - timedelta(seconds=LONGEST_SECONDS), end), clock_end__gte=start)
     for part in [part for part in story if not part.started_at][:MOST_SPANS]:
         margin = NEAR.total_seconds()

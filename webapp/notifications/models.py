@@ -158,6 +158,7 @@ class Delivery(models.Model):
         indexes = [
             models.Index(fields=["due_at"], condition=Q(status="waiting"), name="outbox"),
             models.Index(fields=["target", "source", "happened_at"]),
+            models.Index(fields=["status", "id"], name="deliveries_by_status"),
             models.Index(fields=["target", "ordering_key"], condition=Q(status="waiting"), name="outbox_in_order"),
         ]
 

@@ -103,7 +103,10 @@ class Recording(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=fields)
-            for fields in (["sha256", "source"], ["archive_sha256"], ["source", "started_at"], ["created_at"])
+            for fields in (
+                *(["sha256", "source"], ["archive_sha256"], ["source", "started_at"]),
+                *(["started_at"], ["duration"], ["created_at"]),
+            )
         ]
 
     def __str__(self) -> str:
