@@ -31,7 +31,9 @@ def annotate(
     rgb: np.ndarray, readings: Readings | None, flag_box: Sequence[float] | None = None, anonymous: bool = False
 ) -> np.ndarray:
     """A copy with one moment's readings drawn on. An anonymous one keeps no pixel of the original."""
-    canvas = np.full_like(rgb, _GROUND) if anonymous else rgb.copy()
+    canvas = rgb.copy()
+    if anonymous:
+        _rectangle(canvas, (0, 0, *canvas.shape[1::-1]), _GROUND, cv2.FILLED)
     weight = max(round(max(canvas.shape) / 900), 1)
     if readings:
         _draw_faces(canvas, readings, anonymous, weight)
