@@ -15,7 +15,8 @@ from tests.year_seeding import seed_year
 
 SLOW = 0.2  # CPU seconds
 WHOLE_TABLES = ("audit.csv",)  # their time grows with what they give
-MADE_FILES = (".png", ".pdf", ".mp4")  # drawn or encoded from one recording, whatever the size of the library
+# Drawn or encoded from one recording, or read from up to 1,000 faces, whatever the size of the library.
+COMPUTED = (".png", ".pdf", ".mp4", "/difference/")
 WEEK = {"start": "2026-03-02T00:00:00Z", "end": "2026-03-09T00:00:00Z"}
 NOON = "2026-03-04T12:00:00Z"
 NEEDED = {**WEEK, "at": NOON, "step": 900, "time": "12:00"}  # any other needed parameter is 1
@@ -72,9 +73,12 @@ def start_what_does_not_last(server: Server, closed_port: int) -> dict[str, Any]
 
 def report(costs: list[tuple[float, int, str, dict[str, Any]]]) -> None:
     answered = sorted((cost for cost in costs if cost[1] == 200), key=lambda cost: -cost[0])
-    files = [cost for cost in answered if cost[2].endswith(MADE_FILES)]
+    files = [cost for cost in answered if cost[2].endswith(COMPUTED)]
     print(f"{len(costs)} requests, of which {len(answered)} were answered with 200")
-    for title, some in ("lists and pages", [cost for cost in answered if cost not in files]), ("made files", files):
+    for title, some in (
+        ("lists and pages", [cost for cost in answered if cost not in files]),
+        ("files and model trials", files),
+    ):
         slow = [cost for cost in some if cost[0] > SLOW]
         print(f"{len(slow)} of {len(some)} {title} took over {SLOW} CPU seconds. The slowest:")
         for seconds, _, path, query in some[: max(len(slow), 5)]:

@@ -6,9 +6,9 @@ from typing import Any
 from django.db.models import DateTimeField, DurationField, ExpressionWrapper, F, IntegerField, Q, QuerySet, Value
 from django.db.models.functions import Cast
 
-from emotions.media.base import MAX_HOURS
 from webapp.footage.recordings.models import Recording
 from webapp.review.clips.clip import length_of
+from webapp.review.clock import ending_after
 from webapp.review.marks.models import Mark
 
 
@@ -20,8 +20,7 @@ def clock_after(started_at: str, seconds: str) -> ExpressionWrapper:
 
 
 def recordings_during(start: datetime, end: datetime) -> QuerySet[Recording]:
-    near = Recording.objects.filter(started_at__range=(start - timedelta(hours=MAX_HOURS), end))
-    return near.alias(ended_at=clock_after("started_at", "duration")).filter(ended_at__gte=start)
+    return ending_after(Recording.objects.filter(started_at__lte=end), start)
 
 
 def recordings_under(mark: Mark) -> list[Recording]:

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from django.db.models import F, Q, QuerySet
+from django.db import connection
+from django.db.models import Count, F, Q, QuerySet
+from django.db.models.functions import Floor
 
 from webapp.analysis.models import Flag, FlagStatus
 from webapp.review.site.models import PlacedAlert
@@ -21,13 +23,17 @@ def between(sources: Sequence[int], start: float, end: float) -> QuerySet[Placed
 
 def by_step(sources: Sequence[int], start: int, end: int, step: int) -> dict[int, np.ndarray]:
     """For each source that has any, a row for each step, with a column for each FlagStatus."""
-    counts: dict[int, np.ndarray] = {}
-    columns = {status: column for column, status in enumerate(FlagStatus.values)}
-    for source, at, status in between(sources, start, end).values_list("source", "at", "flag__status"):
-        if source not in counts:
-            counts[source] = np.zeros(((end - start) // step, len(columns)), int)
-        counts[source][int((at - start) // step), columns[status]] += 1
-    return counts
+    if not sources:
+        return {}
+    steps = between(sources, start, end).values_list("source", Floor((F("at") - start) / step))
+    by_status = {status: Count("pk", filter=Q(flag__status=status)) for status in FlagStatus.values}
+    with connection.cursor() as cursor:  # Django would convert each cell in Python, which takes as long as the query
+        cursor.execute(*steps.annotate(**by_status).order_by().query.sql_with_params())
+        rows = np.array(cursor.fetchall(), int).reshape(-1, 2 + len(by_status))
+    found, places = np.unique(rows[:, 0], return_inverse=True)
+    counts = np.zeros((len(found), (end - start) // step, len(by_status)), np.int32)
+    counts[places, rows[:, 1]] = rows[:, 2:]
+    return dict(zip(found.tolist(), counts, strict=True))
 
 
 def clustered(times: Sequence[float]) -> list[range]:

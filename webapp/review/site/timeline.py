@@ -40,6 +40,11 @@ def overview(sources: Sequence[int]) -> dict[str, Any]:
     return {"undated": undated, "latest": latest}
 
 
+def alert_marks(counts: np.ndarray) -> list[dict[str, int]]:
+    marked, names = np.flatnonzero(counts.any(axis=1)), ("bucket", *FlagStatus.values)
+    return [dict(zip(names, row, strict=True)) for row in np.column_stack([marked, counts[marked]]).tolist()]
+
+
 def buckets(sources: Sequence[int], start: float, end: float, step: int) -> dict[str, Any]:
     start, end = int(start // step) * step, -int(-end // step) * step
     raised, rows = alerts.by_step(sources, start, end, step), []
@@ -53,10 +58,7 @@ def buckets(sources: Sequence[int], start: float, end: float, step: int) -> dict
         # Rounded up, since a few seconds of fear in an hour must not vanish.
         columns = dict(zip(COLUMNS, (np.ceil((counts / step).round(7) * 1000) / 1000).T.tolist(), strict=True))
         moods = {name: shown for name in MOODS if any(shown := columns.pop(name))}
-        marks = [
-            {"bucket": bucket, **dict(zip(FlagStatus.values, raised[source][bucket].tolist(), strict=True))}
-            for bucket in (np.flatnonzero(raised[source].any(axis=1)).tolist() if source in raised else ())
-        ]
+        marks = alert_marks(raised[source]) if source in raised else []
         rows.append({"source": source, **columns, "expressions": moods, "alerts": marks})
     return {"start": moment_at(start), "step": step, "rows": rows}
 

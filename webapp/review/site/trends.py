@@ -54,18 +54,20 @@ class Trends:
         places = {period: place for place, period in enumerate(self.periods)}
         self._place_of_quarter = np.array([places[period] for period in periods], int)
 
-    def sums(self, source: int) -> np.ndarray:
-        """A row for each period, with a column for each of NAMES."""
-        sums, span = np.zeros((len(self.periods), len(NAMES))), (self._start, self._end, QUARTER)
-        np.add.at(sums[:, : len(COLUMNS)], self._place_of_quarter, rollups.by_step(source, *span))
-        for raised in alerts.by_step([source], *span).values():
-            np.add.at(sums[:, len(COLUMNS) :], self._place_of_quarter, raised)
-        return sums
+    def sums(self, sources: Sequence[int]) -> Iterator[np.ndarray]:
+        """For each source, a row for each period, with a column for each of NAMES."""
+        span = self._start, self._end, QUARTER
+        raised = alerts.by_step(sources, *span)
+        for source in sources:
+            sums = np.zeros((len(self.periods), len(NAMES)))
+            np.add.at(sums[:, : len(COLUMNS)], self._place_of_quarter, rollups.by_step(source, *span))
+            np.add.at(sums[:, len(COLUMNS) :], self._place_of_quarter, raised.get(source, 0))
+            yield sums
 
     def table(self, sources: Sequence[int]) -> dict[str, Any]:
         rows, whole = [], np.zeros((len(self.periods), len(NAMES)))
-        for source in sources:
-            whole += (sums := self.sums(source))
+        for source, sums in zip(sources, self.sums(sources), strict=True):
+            whole += sums
             rows.append({"source": source, **row_of(sums)})
         return {
             "after": self.after,
@@ -78,10 +80,10 @@ class Trends:
     def csv(self, sources: Sequence[Source]) -> Iterator[bytes]:
         """Periods with neither footage nor alerts are left out."""
         yield spreadsheets.heading(["source", "source_name", "period", *figures(np.zeros(len(NAMES)))])
-        for source in sources:
-            periods = zip(self.periods, self.sums(source.pk), strict=True)
+        for source, rows in zip(sources, self.sums([source.pk for source in sources]), strict=True):
             yield spreadsheets.lines(
-                [source.pk, source.name, period, *figures(sums).values()] for period, sums in periods if sums.any()
+                [source.pk, source.name, self.periods[place], *figures(rows[place]).values()]
+                for place in np.flatnonzero(rows.any(axis=1)).tolist()
             )
 
 
