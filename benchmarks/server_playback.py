@@ -50,9 +50,10 @@ def time_upload(server: Server, path: Path, seconds: int) -> str:
 def main(clip: Path, seconds: int) -> None:
     with tempfile.TemporaryDirectory() as folder, running_server(scaled=False) as server:
         files = {name: Path(folder, name) for name in ("MP4", "MPEG-TS", "MPEG-PS")}
+        remux(clip, files["MP4"], "mp4", seconds)
         remux(clip, files["MPEG-TS"], "mpegts", seconds)
         remux(files["MPEG-TS"], files["MPEG-PS"], "mpeg")  # which takes H.264 only in the form that MPEG-TS has
-        print(f"a bare remux from MPEG-TS to MP4: {remux(files['MPEG-TS'], files['MP4'], 'mp4'):.1f} s")
+        print(f"a bare remux from MPEG-TS to MP4: {remux(files['MPEG-TS'], Path(folder, 'bare'), 'mp4'):.1f} s")
         for name, path in files.items():
             print(f"{name:8} {path.stat().st_size / 1e6:5.0f} MB {time_upload(server, path, seconds)}")
 

@@ -172,22 +172,40 @@ class Video(Media):
         return True
 
     def _times_by_packet(self, on_progress: Callable[[], object]) -> dict[int, float]:
-        """Many containers stamp only some packets, so the decoder is asked. Empty unless it is all plain H.264."""
-        times, clock = {}, Clock(self._origin, self._step, self._may_jump)
+        """Where the packets' stamps do not tell, the decoder is asked. Empty unless it is all plain H.264."""
+        stamps: dict[int, float | None] = {}
         with self._opened() as (container, stream):
             if stream.cctx.name != "h264" or not self._geometry.is_as_stored:
                 return {}
+            stated = self._stated_stamps(on_progress)
             stream.cctx.copy_opaque = True
             stream.cctx.options = {**stream.cctx.options, "skip_loop_filter": "all", "ec": "0"}
-            packets = self._packets(container, stream)
+            # Only a key frame can change the picture's size or form.
+            packets: Iterable[av.Packet] = (p for p in self._packets(container, stream) if p.is_keyframe or not stated)
             if not (stream.cctx.extradata or b"").startswith(b"\1"):  # which would mean lengths in place of start codes
                 packets = map(headers_of, packets)
             for frame in self._decoded(packets, stream, Progress()):
                 on_progress()
                 if not is_plain(frame) or (frame.width, frame.height) != (self.info.width, self.info.height):
                     return {}
-                times[cast(list[int], frame.opaque)[0]] = clock.time_of(self._stamp_of(frame))
-        return times
+                stamps[cast(list[int], frame.opaque)[0]] = self._stamp_of(frame)
+        clock = Clock(self._origin, self._step, self._may_jump)
+        return {number: clock.time_of(stamp) for number, stamp in (stated or stamps).items()}
+
+    def _stated_stamps(self, on_progress: Callable[[], object]) -> dict[int, float]:
+        """By packet, in the order of showing. Empty if any has none, the clock is reset, or the start is cut off."""
+        if self._format in ("avi", *_RAW):
+            return {}
+        stamps: dict[int, float] = {}
+        last_decoded = -math.inf
+        with self._opened() as (container, stream), contextlib.suppress(av.FFmpegError):
+            for number, packet in enumerate(self._packets(container, stream)):
+                on_progress()
+                if packet.pts is None or packet.dts is None or packet.dts <= last_decoded:
+                    return {}
+                stamps[number], last_decoded = float(packet.pts * packet.time_base), packet.dts
+        shown = sorted(stamps.items(), key=lambda item: item[1])
+        return dict(shown) if shown[:1] == [(0, self._origin)] else {}
 
     def count_frames(self) -> int:
         count = 0
