@@ -38,14 +38,7 @@ if settings.REDIS_URL:
     )
 else:
     app.conf.update(
-        broker_url="sqlite://",
+        broker_url="sqlite://localhost",  # kombu warns of an address with no host
         broker_transport="webapp.core.jobs.broker:Transport",
         broker_transport_options={"file": str(settings.BROKER_FILE)},
     )
-
-
-def create_queues() -> None:
-    """Done once before the workers start, which would otherwise race to create the broker's tables."""
-    with app.connection_for_write() as connection:
-        for queue in app.conf.task_queues:
-            queue.bind(connection).declare()
