@@ -12,6 +12,7 @@ import numpy as np
 from av.video.reformatter import VideoReformatter
 
 from emotions.media.base import MAX_PIXELS, Frame
+from emotions.media.corrections import Corrections
 from emotions.media.upright import Geometry
 
 MAX_SIDE = 1920
@@ -25,6 +26,7 @@ class Packet(NamedTuple):
     codec: str
     key: bool  # decoding can start here
     content: bytes
+    corrections: Corrections = Corrections()  # the turn and stretch of its picture
 
     def for_ffmpeg(self) -> av.Packet:
         packet = av.Packet(self.content)
@@ -50,8 +52,9 @@ def resized(rgb: np.ndarray, size: tuple[int, int]) -> np.ndarray:
 class Decoder:
     """Its pictures all have the `live_size` of the first. It holds no frame back for threads of its own."""
 
-    def __init__(self, codec: str) -> None:
-        self._context = cast(av.VideoCodecContext, av.CodecContext.create(codec, "r"))
+    def __init__(self, first: Packet) -> None:
+        self._corrections = first.corrections
+        self._context = cast(av.VideoCodecContext, av.CodecContext.create(first.codec, "r"))
         self._context.thread_count, self._context.options = 1, {"max_pixels": str(MAX_PIXELS)}
         self._converter = VideoReformatter()
         self._geometry: Geometry | None = None
@@ -71,7 +74,8 @@ class Decoder:
 
     def _picture_of(self, frame: av.VideoFrame) -> np.ndarray:
         geometry = self._geometry = self._geometry or Geometry(frame, self._context.sample_aspect_ratio)
-        return resized(geometry.picture_of(frame, self._converter), live_size(geometry.width, geometry.height))
+        size = live_size(*self._corrections.size_from(geometry.width, geometry.height))
+        return resized(self._corrections.applied_to(geometry.picture_of(frame, self._converter)), size)
 
 
 def wrap_h264(packets: Iterable[Packet], times: Sequence[float], size: tuple[int, int], target: Path) -> None:

@@ -19,6 +19,7 @@ from av.container import InputContainer
 
 from emotions.errors import Fault, InputError
 from emotions.media.base import Frame
+from emotions.media.corrections import Corrections
 from emotions.media.logins import refusal_by
 from emotions.media.packets import Decoder, Packet
 
@@ -125,9 +126,9 @@ class _Arrival(NamedTuple):
 class Stream:
     """One connection to a camera. A thread takes its packets as they come, so none wait in the network's buffers."""
 
-    def __init__(self, url: str, check_certificate: bool = True) -> None:
+    def __init__(self, url: str, check_certificate: bool = True, corrections: Corrections | None = None) -> None:
         self._url, self._options = url, _OPTIONS[urlsplit(url).scheme]
-        self._check_certificate = check_certificate
+        self._check_certificate, self.corrections = check_certificate, corrections or Corrections()
         self._waiting: queue.SimpleQueue[_Arrival | Exception] = queue.SimpleQueue()  # the last says why it ended
         self._closed, self._rhythm = False, Rhythm()
         self.dropped = 0
@@ -140,7 +141,7 @@ class Stream:
         try:
             while True:
                 *backlog, (packet, arrived) = self._next_arrivals()
-                decoder = decoder or Decoder(packet.codec)
+                decoder = decoder or Decoder(packet)
                 if arrived - decoded_at > KEY_FRAME_TIMEOUT:
                     raise InputError("The camera sends no picture that Mien can decode.")
                 passed = [arrival.packet for arrival in backlog]
@@ -220,7 +221,7 @@ class Stream:
             if codec != "mjpeg" or pace.takes(t):
                 # RTSP may give the codec's parameters only once, and a kept stretch must stand alone.
                 content = parameters * packet.is_keyframe + bytes(packet)
-                yield _Arrival(Packet(t, codec, packet.is_keyframe, content), arrived)
+                yield _Arrival(Packet(t, codec, packet.is_keyframe, content, self.corrections), arrived)
 
     def _unopened(self, error: Exception | None, started: float) -> InputError:
         if isinstance(error, av.HTTPUnauthorizedError | av.HTTPForbiddenError):

@@ -15,6 +15,7 @@ from django.db import OperationalError, connection, transaction
 from PIL import Image
 
 from emotions.events.flags import FlagSettings
+from emotions.media.corrections import Corrections
 from emotions.media.files import open_media
 from emotions.media.packets import Packet
 from emotions.media.streams import LiveFrame
@@ -28,6 +29,7 @@ from webapp.cameras.watch import Watch
 from webapp.core.jobs import claims, queueing
 from webapp.core.jobs.models import Job
 from webapp.core.storage import delete_folder, local_path, names_in
+from webapp.footage import kept_video
 from webapp.footage.privacy.models import Erasure
 from webapp.footage.recordings.models import Recording
 from webapp.footage.sources.models import Source
@@ -47,7 +49,7 @@ def picture_at(t):
 
 
 @cache
-def packets_of(encoder, seconds):
+def packets_of(encoder, seconds, picture_at=picture_at):
     """With a key frame every 7 s and frames that are decoded out of turn, where the codec has such."""
     context = av.CodecContext.create(encoder, "w")
     context.height, context.width, _ = picture_at(0).shape
@@ -65,8 +67,8 @@ def packets_of(encoder, seconds):
 
 
 class ScriptedWatch(Watch):
-    def __init__(self, actors, seconds=80, encoder="libx264"):
-        self.script = without_lag(perform(actors, seconds))
+    def __init__(self, actors, seconds=80, encoder="libx264", picture_at=picture_at):
+        self.script, self.picture_at = without_lag(perform(actors, seconds)), picture_at
         self.played, self.unsent = 0, packets_of(encoder, seconds)
         super().__init__(
             origin_of(Source.objects.get(), "camera"), LiveFrame(0, picture_at(0), 0, []), transaction.atomic
@@ -75,7 +77,7 @@ class ScriptedWatch(Watch):
     def frame_at(self, t, late=False):
         count = max((n for n, packet in enumerate(self.unsent[:20], 1) if packet.t <= t), default=0)
         packets, self.unsent = self.unsent[:count], self.unsent[count:]
-        return LiveFrame(t, picture_at(t), time.monotonic() + (-5 if late else 5), packets)
+        return LiveFrame(t, self.picture_at(t), time.monotonic() + (-5 if late else 5), packets)
 
     def _read(self, frame):
         return self.script.between(frame.t - 0.01, frame.t + 0.01)
@@ -158,6 +160,27 @@ def test_the_video_and_its_readings_span_ten_seconds_before_to_ten_after(api, ru
     assert (first.rgb.mean() / 3, last.rgb.mean() / 3) == pytest.approx((15, 38.8), abs=1.5)
     times = get(api, f"recordings/{recording.pk}/readings/")["t"]
     assert times == [round(tick / 5, 3) for tick in range(round(recording.duration * 5) + 1) for _ in FRIGHT]
+
+
+@pytest.mark.parametrize("corrections", [Corrections(turn=180), Corrections(turn=90, stretch=2)])
+def test_the_video_of_a_turned_camera_is_kept_as_it_was_read(api, run_jobs, corrections):
+    sent = np.zeros((96, 64, 3), np.uint8)
+    sent[:48] = 255
+    upright = corrections.applied_to(sent)
+    watch = ScriptedWatch(FRIGHT, picture_at=lambda t: upright)
+    watch.unsent = [packet._replace(corrections=corrections) for packet in packets_of("libx264", 50, lambda t: sent)]
+    watch.play_until(50)
+    growing = Image.open(io.BytesIO(download(api, f"recordings/{Recording.objects.get().pk}/frame.jpg?t=12")))
+    run_jobs()
+    [complete] = open_media(local_path(Recording.objects.get().originals.get().stored_as)).frames_at([12])
+    assert [np.abs(np.array(rgb, int) - upright).mean() < 5 for rgb in (growing, complete.rgb)] == [True, True]
+
+
+def test_a_segment_of_the_first_version_is_read_unturned(monkeypatch):
+    stored = io.BytesIO()
+    np.savez(stored, version=1, content=np.frombuffer(b"abc", np.uint8), t=[0.5], codec=["h264"], key=[True], size=[3])
+    monkeypatch.setattr(kept_video, "blocks_of", lambda name: [stored.getvalue()])
+    assert list(kept_video.read_segment("old")) == [Packet(0.5, "h264", True, b"abc", Corrections())]
 
 
 def test_alerts_close_in_time_share_a_recording_and_later_ones_get_their_own(run_jobs):

@@ -5,11 +5,12 @@ import json
 import shutil
 
 import jsonschema
+import numpy as np
 import pytest
 from websockets.exceptions import ConnectionClosed
 
 from tests.cameras import HOW_TO_GET_MEDIAMTX, MjpegCamera, RtspCamera, jpegs_of
-from tests.footage import write_clip
+from tests.footage import encode, picture, three_people, write_clip
 from tests.needs import need
 from tests.receiver import receiving
 from tests.server import running_server, wait_for
@@ -120,6 +121,19 @@ def test_a_silent_camera_is_told_of_once_and_is_taken_up_again(server, receiver,
         worker.kill()
         wait_for(lambda: not worker.is_running(), "the worker's end")
         wait_until_seen(server, source, after=wait_until_seen(server, source))
+
+
+def test_a_camera_on_its_side_is_turned_as_its_source_says(server, tmp_path):
+    def scene():
+        return server.get(f"cameras/{source}/")["scene"] or {}
+
+    sideways = encode(tmp_path / "side.mp4", [np.rot90(picture(three_people(n / 10))) for n in range(20)], rate=10)
+    with MjpegCamera(sideways) as camera:
+        source = add(server, camera)
+        wait_for(lambda: scene().get("width") == 270, "the picture as it comes")
+        server.api.patch(f"sources/{source}/", json={"turn": 90}).raise_for_status()
+        wait_for(lambda: scene().get("width") == 480, "the turned picture")
+        wait_for(lambda: [face["expression"] for face in scene().get("faces", [])] == ["joy"] * 3, "three smiles")
 
 
 def test_an_address_can_be_tried(server, clip):

@@ -18,6 +18,7 @@ from django.utils import timezone
 
 from emotions.errors import Fault, InputError, LoginRefused
 from emotions.inference import SAMPLE_RATE
+from emotions.media.corrections import Corrections
 from emotions.media.streams import LiveFrame, Pace, Stream
 from webapp.analysis.classifier import model_of_source
 from webapp.analysis.stored_coverage import to_stored
@@ -59,8 +60,12 @@ def origin_of(source: Source, by: str) -> Origin:
     return Origin(source.pk, "Live", by, model_of_source(source.pk), source.flag_settings())
 
 
-def stream_at(url: str) -> Stream:
-    return Stream(url, check_certificate=urlsplit(url).hostname not in settings.CAMERA_UNCHECKED_HOSTS)
+def corrections_of(source: Source) -> Corrections:
+    return Corrections(turn=source.turn or 0, stretch=source.stretch or 1)
+
+
+def stream_at(url: str, corrections: Corrections | None = None) -> Stream:
+    return Stream(url, urlsplit(url).hostname not in settings.CAMERA_UNCHECKED_HOSTS, corrections)
 
 
 class Health:
@@ -135,8 +140,8 @@ class Watcher:
             time.sleep((REPORT_SECONDS if until else LOOK_SECONDS + self._pause) * random.uniform(0.25, 1))
 
     def _follow_stream(self, attempt: logins.Attempt) -> None:
-        """Returns when the source gets another model."""
-        stream, health = stream_at(self._camera.url), Health()
+        """Returns when the source gets another model, turn or stretch."""
+        stream, health = stream_at(self._camera.url, corrections_of(self._camera.source)), Health()
         looks, reports = Pace(1 / LOOK_SECONDS), Pace(1 / REPORT_SECONDS)
         with closing(stream.frames(SAMPLE_RATE)) as frames:
             first = connect(frames, attempt)
@@ -144,7 +149,8 @@ class Watcher:
                 for frame in self._claim.through(chain([first], frames)):
                     now = self._last_frame = time.monotonic()
                     if looks.takes(now) and watch.back_off.attempt(self._look_at_settings):
-                        if self._origin.model is not watch.origin.model:
+                        has_new_picture = corrections_of(self._camera.source) != stream.corrections
+                        if has_new_picture or self._origin.model is not watch.origin.model:
                             return
                         watch.adopt(self._origin)
                     if not watch.take(frame):

@@ -4,7 +4,7 @@ import io
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, takewhile
+from itertools import chain, repeat, takewhile
 from pathlib import Path
 
 import av
@@ -14,6 +14,7 @@ from django.core.files.storage import default_storage
 from emotions.errors import InputError
 from emotions.media.base import Frame, Media, Progress
 from emotions.media.copies import write_h264
+from emotions.media.corrections import Corrections
 from emotions.media.files import open_media
 from emotions.media.packets import Decoder, Packet, needed_from, wrap_h264
 from emotions.media.streams import KEPT_RATE, Pace
@@ -21,14 +22,15 @@ from webapp.core.jobs.progress import note_progress
 from webapp.core.storage import blocks_of, link_into_storage, names_in, scratch_file
 from webapp.footage.recordings.models import Recording
 
-SEGMENTS, SEGMENT_VERSION = "kept", 1
+SEGMENTS, SEGMENT_VERSION = "kept", 2  # version 1 has no turn or stretch
 
 
 def write_segment(folder: str, number: int, packets: Sequence[Packet]) -> None:
     """Its name has the time of its first key frame. Times below 0 only lead up to the recording's first frame."""
-    times, codecs, keys, contents = zip(*packets, strict=True)
+    times, codecs, keys, contents, (corrections, *_) = zip(*packets, strict=True)
     name = f"{folder}/{SEGMENTS}/{number:06}_{next((p.t for p in packets if p.key), math.inf):.3f}"
     columns = {"t": times, "codec": codecs, "key": keys, "size": list(map(len, contents))}
+    columns |= {"turn": corrections.turn, "stretch": corrections.stretch}
     with scratch_file("segment.npz") as path:  # so that no reader meets half a file
         np.savez(path, version=SEGMENT_VERSION, content=np.frombuffer(b"".join(contents), np.uint8), **columns)  # type: ignore[arg-type]
         default_storage.delete(name)  # an earlier try may have left it
@@ -39,7 +41,9 @@ def read_segment(name: str) -> Iterator[Packet]:
     note_progress()
     with np.load(io.BytesIO(b"".join(blocks_of(name)))) as segment:
         contents = map(bytes, np.split(segment["content"], segment["size"].cumsum()[:-1]))
-        return map(Packet, segment["t"].tolist(), segment["codec"].tolist(), segment["key"].tolist(), contents)
+        corrections = Corrections(**{name: segment[name].item() for name in ("turn", "stretch") if name in segment})
+        times, codecs, keys = (segment[name].tolist() for name in ("t", "codec", "key"))
+        return map(Packet, times, codecs, keys, contents, repeat(corrections))
 
 
 class KeptVideo(Media):
@@ -71,7 +75,7 @@ class KeptVideo(Media):
     def write(self, target: Path) -> None:
         """An MP4 that browsers play. It holds the camera's own packets, if they can."""
         size = self.info.width, self.info.height
-        if times := [packet.t for packet in self._packets(0) if packet.codec == "h264"]:
+        if times := [p.t for p in self._packets(0) if p.codec == "h264" and not p.corrections.change_picture]:
             with suppress(InputError, av.FFmpegError):
                 wrap_h264(self._packets(0), times, size, target)
                 info = open_media(target).info
@@ -94,6 +98,6 @@ class KeptVideo(Media):
     def _decoded(self, t: float) -> Iterator[Frame]:
         decoder = None
         for packet in self._packets(t):
-            decoder = decoder or Decoder(packet.codec)
+            decoder = decoder or Decoder(packet)
             yield from decoder.frames(packet)
         yield from decoder.frames(None) if decoder else ()
