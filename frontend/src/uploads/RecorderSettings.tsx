@@ -48,7 +48,7 @@ export function RecorderSettings({ editor: { source, save }, editable }: { edito
   return (
     <Panel
       title="Its recorder's files"
-      about="These apply to files that arrive later, and not to a live stream. A recording keeps its start; Analyse again gives it the new turn, width and frame rate."
+      about="These settings apply to new files. A turn or width that you choose also applies to the live stream. For an existing recording, “Analyse again” applies the new turn, width and frame rate, but keeps its start time."
     >
       <SimpleGrid cols={{ base: 1, xs: 2, lg: 3 }} spacing="xs" verticalSpacing="xs">
         <NumberInput
