@@ -214,6 +214,15 @@ def test_a_drawing_outlives_changes_to_the_examples(page, server, archive):
         expect(region(page, "On 3 held-out examples").get_by_test_id("accuracy")).to_have_text("100.0%")
 
 
+def test_a_drawing_outlives_its_tab(page):
+    draw(page, open_map(page, lambda: page.goto("/lab")), "joy", ["fear", "neutral", "anger", "sadness"])
+    expect_lines(page, 1)
+    page.close()
+    reopened = page.context.new_page()
+    reopened.goto("/lab")
+    expect_lines(reopened, 1)
+
+
 def test_the_grid_goes_on_from_a_deleted_face(page, server, archive):
     import_faces(page, "Import a zip", archive)
     ids = [example["id"] for example in server.get("lab/examples/")["results"]]

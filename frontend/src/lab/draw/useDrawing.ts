@@ -1,5 +1,6 @@
-import { useSessionStorage } from "@mantine/hooks";
+import { useLocalStorage } from "@mantine/hooks";
 import { keepPreviousData, queryOptions, useMutation, useQuery } from "@tanstack/react-query";
+import { useSession } from "@/account/session";
 import { queryClient } from "@/api/cache";
 import { api, byId, dataOf } from "@/api/client";
 import type { Schemas } from "@/api/types";
@@ -29,8 +30,9 @@ interface Kept {
 /** Each step of a drawing. Any change to the examples makes a new map, to which the steps are carried over. */
 function useSteps(map: Schemas["Map"]) {
   const source = useScope();
-  const [kept, keep] = useSessionStorage<Kept | null>({
-    key: `mien-drawing-${map.space}-${map.example ? source : ""}`,
+  const author = useSession().data?.user?.name;
+  const [kept, keep] = useLocalStorage<Kept | null>({
+    key: `mien-drawing-${author}-${map.space}-${map.example ? source : ""}`,
     defaultValue: null,
     getInitialValueInEffect: false,
   });
