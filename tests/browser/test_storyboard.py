@@ -47,6 +47,14 @@ def test_frames_are_added_dropped_and_captioned_and_reach_the_report(page, serve
     expect(added).to_be_hidden()
 
 
+def test_a_report_is_redacted_unless_that_is_unticked(page, crowd):
+    open_recording(page, crowd)
+    assert "Redacted" in text_of(export(page, "Report"))
+    page.get_by_role("button", name="Export", exact=True).click()
+    page.get_by_role("menuitemcheckbox", name="Blur bystanders", checked=True).click()
+    assert "Redacted" not in text_of(download(page, page.get_by_role("menuitem", name="Report")))
+
+
 def test_results_export_as_a_sheet_tables_a_document_and_a_clip(page, crowd):
     open_recording(page, crowd)
     assert Image.open(export(page, "Storyboard sheet").path()).format == "PNG"

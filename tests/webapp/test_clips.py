@@ -4,10 +4,11 @@ from PIL import Image
 
 from emotions import analyse
 from emotions.events.drawing import COLOURS
-from tests.webapp.calls import API, download, get, listed, upload
-from tests.webapp.test_exports import frames_of
+from tests.webapp.calls import API, download, get, listed, picture, upload
+from tests.webapp.test_exports import frames_of, report, text_of
 from webapp.core.storage import names_in
 from webapp.exports.models import ClipExport
+from webapp.footage.recordings.models import Recording
 from webapp.review.clips import exporting
 
 
@@ -29,6 +30,25 @@ def test_mien_reads_only_the_groups_faces_in_the_default_clip(api, shared, run_j
     assert len(members) == len(alert["tracks"]) > 3
     assert apart.min(axis=1).max() < 1
     assert set(apart.argmin(axis=1)[readings.obstacle == 0]) == set(range(len(members)))
+
+
+def test_a_redacted_report_and_sheet_show_only_the_people_in_an_alert(api, shared, run_jobs):
+    def faces_in_report(**options):
+        pdf = report(api, Recording.objects.get(), **options)
+        assert ("Redacted" in text_of(pdf)) == bool(options)
+        return [len(analyse(np.asarray(found.image)).readings) for page in pdf.pages for found in page.images]
+
+    path = f"recordings/{upload(api, shared / 'data/scenes/alarm.mp4')['id']}/storyboard.png"
+    run_jobs()
+    alerts = listed(api, "flags/", alert=True)
+    assert min(faces_in_report()) > 10
+    assert 3 <= max(faces_in_report(redacted=True)) <= max(len(alert["tracks"]) for alert in alerts)
+
+    for alert in alerts:
+        api.post(f"{API}/flags/{alert['id']}/verdict/", {"status": "dismissed"})
+    assert max(faces_in_report(redacted=True)) == 0
+    assert [bool(analyse(picture(api, path, redacted=on)).readings) for on in (False, True)] == [True, False]
+    assert [entry["detail"] for entry in listed(api, "audit/")[:2]] == ["storyboard.png, redacted", "storyboard.png"]
 
 
 def test_labels_are_off_unless_asked_for_and_only_on_those_who_are_clear(api, alert):

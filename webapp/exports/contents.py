@@ -2,13 +2,20 @@
 
 from collections.abc import Iterator
 
+from webapp.exports.redacted_view import RedactedView
 from webapp.footage.recordings.models import Recording
-from webapp.review import corrections, storyboards, verdicts
+from webapp.review import corrections, storyboards, verdicts, wording
 from webapp.review.models import Scene
 from webapp.review.results import pictures
 from webapp.review.results.decoding import OutOfReach
 from webapp.review.typesetting import Panel
 from webapp.review.wording import in_words, signed, time_in
+
+REDACTION = "Redacted: everything is blurred except the faces in an open or confirmed alert"
+
+
+def facts(recording: Recording, anonymous: bool, redacted: bool) -> dict[str, str]:
+    return wording.facts(recording, anonymous) | ({"View": REDACTION} if redacted and not anonymous else {})
 
 
 def remarks_on(recording: Recording, scene: Scene) -> Iterator[str]:
@@ -19,10 +26,11 @@ def remarks_on(recording: Recording, scene: Scene) -> Iterator[str]:
         yield signed(deed, correction.by, correction.at)
 
 
-def panels(recording: Recording, width: int, anonymous: bool) -> list[Panel]:
+def panels(recording: Recording, width: int, anonymous: bool, redacted: bool) -> list[Panel]:
     """The storyboard, with pictures that fit into a square of this width."""
     scenes = list(storyboards.scenes_of(recording).prefetch_related("flag__verdicts"))
-    view = pictures.View.of(recording, width=width * recording.width // max(recording.width, recording.height))
+    kind = RedactedView if redacted else pictures.View
+    view = kind.of(recording, width=width * recording.width // max(recording.width, recording.height))
     shots, excuse = [(scene.t, scene.box) for scene in scenes], []
     try:
         drawn = list(pictures.draw_all(view, shots, annotated=True, anonymous=anonymous))

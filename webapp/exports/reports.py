@@ -23,8 +23,8 @@ class RecordingReport(Report):
         self.ln(3)
 
 
-def report(recording: Recording, anonymous: bool) -> bytes:
-    pdf = RecordingReport(wording.title_of(recording), wording.facts(recording, anonymous))
+def report(recording: Recording, anonymous: bool, redacted: bool) -> bytes:
+    pdf = RecordingReport(wording.title_of(recording), contents.facts(recording, anonymous, redacted))
 
     flags = with_reviews(recording.flags.shown()).order_by("start", "pk")
     pdf.section("Alerts", LINE)
@@ -46,5 +46,5 @@ def report(recording: Recording, anonymous: bool) -> bytes:
             pdf.ln(3)
 
     pdf.section("Storyboard", pdf.panel_width(COLUMNS))
-    pdf.storyboard(contents.panels(recording, PICTURE_PIXELS, anonymous), COLUMNS)
+    pdf.storyboard(contents.panels(recording, PICTURE_PIXELS, anonymous, redacted), COLUMNS)
     return bytes(pdf.output())

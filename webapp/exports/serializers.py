@@ -10,6 +10,10 @@ class FlagClipQuery(AnonymousQuery):
     labels = serializers.BooleanField(default=False, help_text="Name the expressions of the faces that are clear.")
 
 
+class StoryboardQuery(AnonymousQuery):
+    redacted = serializers.BooleanField(default=False, help_text="Blur all but the faces in open or confirmed alerts.")
+
+
 class NewClipSerializer(ClipSerializer, AnonymousQuery):
     pass
 

@@ -16,11 +16,11 @@ WIDTH, COLUMNS, PICTURE_PIXELS = 2000, 3, 620
 _rendering = threading.Lock()  # PDFium serves one thread at a time
 
 
-def sheet(recording: Recording, anonymous: bool) -> bytes:
+def sheet(recording: Recording, anonymous: bool, redacted: bool) -> bytes:
     page, content = Pages(PAGE, GAP), io.BytesIO()
-    page.heading(wording.title_of(recording), wording.facts(recording, anonymous))
+    page.heading(wording.title_of(recording), contents.facts(recording, anonymous, redacted))
     page.ln(GAP)
-    page.storyboard(contents.panels(recording, PICTURE_PIXELS, anonymous), COLUMNS)
+    page.storyboard(contents.panels(recording, PICTURE_PIXELS, anonymous, redacted), COLUMNS)
     page.say(wording.CAUTION, faint=True)
     unused = (page.h - page.y - GAP) * page.k
     with _rendering, PdfDocument(bytes(page.output())) as document:

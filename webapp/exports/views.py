@@ -1,4 +1,6 @@
 import re
+from dataclasses import replace
+from typing import Any
 
 from django.conf import settings
 from django.http import HttpResponse
@@ -8,16 +10,16 @@ from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 
 from webapp.accounts.access import visible
-from webapp.accounts.auditing import AuditedView, exporting
+from webapp.accounts.audit import Subject
+from webapp.accounts.auditing import Act, AuditedView, Entries, exporting
 from webapp.analysis.documents import DocumentSerializer
 from webapp.core.api.downloads import attachment, binary, stored_file, streamed
 from webapp.core.api.errors import conflict
 from webapp.core.api.fields import query
 from webapp.core.api.spreadsheets import CSV
-from webapp.exports import documents, reports, sheets, tables
+from webapp.exports import documents, reports, serializers, sheets, tables
 from webapp.footage.recordings.lookups import recording_for
 from webapp.footage.recordings.models import Recording, Status
-from webapp.review.results.serializers import AnonymousQuery
 
 
 def finished_recording(request: Request, pk: int) -> Recording:
@@ -67,25 +69,36 @@ class FlagsTableView(AuditedView):
         return HttpResponse(table, CSV, headers=attachment(named_after(recording, " flags.csv")))
 
 
-class ReportView(AuditedView):
+class StoryboardExport(AuditedView):
+    def options_of(self, request: Request) -> dict[str, bool]:
+        options = query(request, serializers.StoryboardQuery)
+        self.is_redacted = options["redacted"] and not options["anonymous"]
+        return options
+
+    def entries(self, act: Act, subjects: list[Subject], response: Any) -> Entries:
+        told = replace(act, detail=f"{act.detail}, redacted") if self.is_redacted else act
+        return super().entries(told, subjects, response)
+
+
+class ReportView(StoryboardExport):
     audited = exporting("report.pdf", has_anonymous_view=True)
 
-    @extend_schema(parameters=[AnonymousQuery], responses=binary("application/pdf"))
+    @extend_schema(parameters=[serializers.StoryboardQuery], responses=binary("application/pdf"))
     def get(self, request: Request, pk: int) -> HttpResponseBase:
         """The storyboard and the alerts as a report."""
         recording = finished_recording(request, pk)
-        report = reports.report(recording, **query(request, AnonymousQuery))
+        report = reports.report(recording, **self.options_of(request))
         return HttpResponse(report, "application/pdf", headers=attachment(named_after(recording, " report.pdf")))
 
 
-class SheetView(AuditedView):
+class SheetView(StoryboardExport):
     audited = exporting("storyboard.png", has_anonymous_view=True)
 
-    @extend_schema(parameters=[AnonymousQuery], responses=binary("image/png"))
+    @extend_schema(parameters=[serializers.StoryboardQuery], responses=binary("image/png"))
     def get(self, request: Request, pk: int) -> HttpResponseBase:
         """The storyboard as one picture."""
         recording = finished_recording(request, pk)
-        sheet = sheets.sheet(recording, **query(request, AnonymousQuery))
+        sheet = sheets.sheet(recording, **self.options_of(request))
         return HttpResponse(sheet, "image/png", headers=attachment(named_after(recording, " storyboard.png")))
 
 

@@ -9392,6 +9392,8 @@ export interface operations {
             query?: {
                 /** @description Line drawings, with no pixel from the camera. */
                 anonymous?: boolean;
+                /** @description Blur all but the faces in open or confirmed alerts. */
+                redacted?: boolean;
             };
             header?: never;
             path: {
@@ -9557,6 +9559,8 @@ export interface operations {
             query?: {
                 /** @description Line drawings, with no pixel from the camera. */
                 anonymous?: boolean;
+                /** @description Blur all but the faces in open or confirmed alerts. */
+                redacted?: boolean;
             };
             header?: never;
             path: {

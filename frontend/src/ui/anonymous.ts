@@ -19,5 +19,6 @@ export function setAnonymous(on: boolean) {
 /** Returns the props of a link that downloads an export, in the anonymous view if that is on. */
 export function useDownload() {
   const anonymous = useAnonymous();
-  return (path: string) => ({ component: "a", href: withQuery(API + path, { anonymous }), download: true }) as const;
+  return (path: string, query: Record<string, boolean> = {}) =>
+    ({ component: "a", href: withQuery(API + path, { ...query, anonymous }), download: true }) as const;
 }

@@ -64,6 +64,10 @@ class View:
         drawn = annotate(ground, placed, outline, anonymous=rgb is None)
         return marked_as_corrected(drawn, placed.box[corrected].tolist()) if placed and corrected else drawn
 
+    def draw_footage(self, rgb: np.ndarray, t: float, faces: Readings | None, flag_box: Box | None) -> np.ndarray:
+        """A view that hides a part of the footage needs its time."""
+        return self.draw(rgb, faces, flag_box)
+
 
 def marked_as_corrected(rgb: np.ndarray, boxes: Sequence[Box]) -> np.ndarray:
     """A tag above each of these faces, so that a person's label cannot pass for the model's."""
@@ -88,8 +92,9 @@ def draw_all(
     times = [float(found.t[0]) if found else t for t, found in zip(times, faces, strict=True)]
     with nullcontext() if anonymous else decoding.turn_at(recording):
         frames = None if anonymous else decoding.frames_at(recording, times)
-        for found, (_, flag_box) in zip(faces, shots, strict=True):
-            yield Image.fromarray(view.draw(next(frames).rgb if frames else None, found, flag_box))
+        for t, found, (_, box) in zip(times, faces, shots, strict=True):
+            drawn = view.draw_footage(next(frames).rgb, t, found, box) if frames else view.draw(None, found, box)
+            yield Image.fromarray(drawn)
 
 
 def frame(
