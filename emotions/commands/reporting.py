@@ -15,16 +15,20 @@ SPLITS = ("k-fold", "leave-one-out", "leave-subjects-out")
 _MOST_NOTES = 10
 
 
-def in_existing_folder(context: click.Context, parameter: click.Parameter, path: Path | None) -> Path | None:
-    """Refuses a mistyped folder before the long work, not after it."""
+def _check_output(context: click.Context, parameter: click.Parameter, path: Path | None) -> Path | None:
+    """Refuses a mistyped folder before the long work, and a clip that the shell put here, as in `--out *.mp4`."""
+    from emotions.media.files import is_footage
+
     if path and not path.parent.is_dir():
         raise click.BadParameter(f"The folder {path.parent} does not exist.")
+    if path and path.is_file() and is_footage(path):
+        raise click.BadParameter(f"That would overwrite {path}, which is a video or a photo.")
     return path
 
 
 OUTPUT_FILE: dict[str, Any] = {
     "type": click.Path(dir_okay=False, writable=True, path_type=Path),
-    "callback": in_existing_folder,
+    "callback": _check_output,
 }
 
 
@@ -46,15 +50,15 @@ def report_options(command: Callable[..., None]) -> Callable[..., None]:
     """Gives a command `data`, `crops` and the fields of Wanted."""
     options = (
         click.argument("data", type=click.Path(exists=True, path_type=Path)),
-        click.option("--crops", is_flag=True, help="Take each image as one cut-out face."),
-        click.option("--folds", type=click.IntRange(2, 100), help="For k-fold, which it implies.  [default: 5]"),
+        click.option("--crops", is_flag=True, help="Treat each image as one cropped face."),
+        click.option("--folds", type=click.IntRange(2, 100), help="Use k-fold with this many folds.  [default: 5]"),
         click.option("--json", "json_file", **OUTPUT_FILE, help="Also write the report as JSON."),
         click.option(
             "--plots",
             type=click.Path(file_okay=False, path_type=Path),
-            help="Draw confusion, reliability and pose into this folder.",
+            help="Save confusion, reliability and pose plots in this folder.",
         ),
-        click.option("--pose", is_flag=True, help="Also report on turned heads, as --plots does."),
+        click.option("--pose", is_flag=True, help="Also report accuracy on turned heads. --plots implies this."),
     )
     for option in reversed(options):
         command = option(command)
