@@ -38,6 +38,12 @@ def corrections_from_faces(media: Media, given: Corrections = _AS_IT_IS) -> Corr
     return replace(given, turn=found.turn, stretch=found.stretch)
 
 
+def turn_for(rolls: np.ndarray) -> int:
+    """Degrees clockwise that set the faces of one frame upright, if they are a group that agrees, and else 0."""
+    votes = Counter(Corrections(turn=-90 * round(roll / 90) % 360) for roll in rolls.tolist())
+    return (_winner(votes, _FEWEST) or _AS_IT_IS).turn
+
+
 def _votes(media: Media) -> Counter[Corrections]:
     votes, looks = Counter[Corrections](), dict[tuple[float, ...], np.ndarray]()
 

@@ -9,8 +9,9 @@ import numpy as np
 import pytest
 from websockets.exceptions import ConnectionClosed
 
+from emotions.media.files import open_media
 from tests.cameras import HOW_TO_GET_MEDIAMTX, MjpegCamera, RtspCamera, jpegs_of
-from tests.footage import encode, picture, three_people, write_clip
+from tests.footage import encode, write_clip
 from tests.needs import need
 from tests.receiver import receiving
 from tests.server import running_server, wait_for
@@ -123,17 +124,17 @@ def test_a_silent_camera_is_told_of_once_and_is_taken_up_again(server, receiver,
         wait_until_seen(server, source, after=wait_until_seen(server, source))
 
 
-def test_a_camera_on_its_side_is_turned_as_its_source_says(server, tmp_path):
-    def scene():
-        return server.get(f"cameras/{source}/")["scene"] or {}
+def test_a_camera_on_its_side_is_turned_by_its_faces_unless_its_source_says_otherwise(server, tmp_path, alarm):
+    def shows(width, faces=0):
+        scene = server.get(f"cameras/{source}/")["scene"] or {}
+        return scene.get("width") == width and len(scene["faces"]) >= faces
 
-    sideways = encode(tmp_path / "side.mp4", [np.rot90(picture(three_people(n / 10))) for n in range(20)], rate=10)
-    with MjpegCamera(sideways) as camera:
+    pictures = [np.rot90(frame.rgb) for frame in open_media(alarm).frames(5, 0, 6)]
+    with MjpegCamera(encode(tmp_path / "side.mp4", pictures, rate=5)) as camera:
         source = add(server, camera)
-        wait_for(lambda: scene().get("width") == 270, "the picture as it comes")
-        server.api.patch(f"sources/{source}/", json={"turn": 90}).raise_for_status()
-        wait_for(lambda: scene().get("width") == 480, "the turned picture")
-        wait_for(lambda: [face["expression"] for face in scene().get("faces", [])] == ["joy"] * 3, "three smiles")
+        wait_for(lambda: shows(704, faces=14), "the whole crowd, upright")
+        server.api.patch(f"sources/{source}/", json={"turn": 0, "stretch": 2}).raise_for_status()
+        wait_for(lambda: shows(960), "the picture that the source asks for")
 
 
 def test_an_address_can_be_tried(server, clip):

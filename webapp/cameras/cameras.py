@@ -60,8 +60,9 @@ def origin_of(source: Source, by: str) -> Origin:
     return Origin(source.pk, "Live", by, model_of_source(source.pk), source.flag_settings())
 
 
-def corrections_of(source: Source) -> Corrections:
-    return Corrections(turn=source.turn or 0, stretch=source.stretch or 1)
+def corrections_of(camera: Camera) -> Corrections:
+    turn, stretch = camera.source.turn, camera.source.stretch
+    return Corrections(turn=camera.found_turn if turn is None else turn, stretch=stretch or 1)
 
 
 def stream_at(url: str, corrections: Corrections | None = None) -> Stream:
@@ -141,7 +142,7 @@ class Watcher:
 
     def _follow_stream(self, attempt: logins.Attempt) -> None:
         """Returns when the source gets another model, turn or stretch."""
-        stream, health = stream_at(self._camera.url, corrections_of(self._camera.source)), Health()
+        stream, health = stream_at(self._camera.url, corrections_of(self._camera)), Health()
         looks, reports = Pace(1 / LOOK_SECONDS), Pace(1 / REPORT_SECONDS)
         with closing(stream.frames(SAMPLE_RATE)) as frames:
             first = connect(frames, attempt)
@@ -149,7 +150,8 @@ class Watcher:
                 for frame in self._claim.through(chain([first], frames)):
                     now = self._last_frame = time.monotonic()
                     if looks.takes(now) and watch.back_off.attempt(self._look_at_settings):
-                        has_new_picture = corrections_of(self._camera.source) != stream.corrections
+                        watch.back_off.attempt(partial(self._report_turn, watch, stream.corrections))
+                        has_new_picture = corrections_of(self._camera) != stream.corrections
                         if has_new_picture or self._origin.model is not watch.origin.model:
                             return
                         watch.adopt(self._origin)
@@ -172,6 +174,12 @@ class Watcher:
     def _report_frame(self, watch: Watch, health: Health) -> None:
         seen = {"last_frame_at": timezone.now(), "coverage": to_stored(watch.coverage())}
         self._report(**health.figures(), **seen, error="", silent=False, next_try_at=None)
+
+    def _report_turn(self, watch: Watch, present: Corrections) -> None:
+        """Zones were drawn on the picture as it is, so with any of them only a person turns it."""
+        source = self._camera.source
+        if (turn := watch.turn_needed()) and source.turn is None and not source.ignored_zones:
+            self._report(found_turn=(present.turn + turn) % 360)
 
     def _report_offline(self, cause: str, next_try_at: datetime | None = None) -> None:
         self._look()

@@ -34,6 +34,7 @@ class Camera(Claimable):
     silent = models.BooleanField(default=False, help_text="It has been offline long enough to raise an alert.")
     next_try_at = models.DateTimeField(null=True, help_text="Until when it waits after a refused password.")
     coverage = models.JSONField(null=True, help_text="Since it last connected, or the settings changed.")
+    found_turn = models.PositiveSmallIntegerField(default=0, help_text="Degrees clockwise, as the faces have shown.")
 
     source_id: int
 

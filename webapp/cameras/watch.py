@@ -11,6 +11,7 @@ from emotions.events.coverage_wording import described
 from emotions.events.flags import Flag
 from emotions.events.zones import outside_zones
 from emotions.faces.follower import Effort
+from emotions.faces.mounting import turn_for
 from emotions.inference import SEGMENT_SECONDS, Chunk, follow, read_faces
 from emotions.media.base import MediaInfo
 from emotions.media.streams import LiveFrame
@@ -25,6 +26,7 @@ from webapp.cameras.history import History
 TOO_LATE = 0.5  # seconds; a frame that has waited longer is kept, but not read
 TIMELINE_SECONDS = 120
 SETTLING_SECONDS = 3  # before these have passed, no group can have been readable for long enough
+SIDEWAYS_SAMPLES = 10  # in a row, before a camera counts as lying on its side
 COVERAGE_SECONDS = 10  # the wall says what could be read in the last few
 
 # Threads that read at once spend their time handing the interpreter's lock to and fro.
@@ -55,6 +57,7 @@ class Watch:
         self._latest: Readings = self._nobody
         self._seconds: deque[Second] = deque()
         self._alerts: list[Flag] = []
+        self._turns = deque([0], maxlen=SIDEWAYS_SAMPLES)
         self.dropped = 0
 
     def take(self, frame: LiveFrame) -> bool:
@@ -91,6 +94,10 @@ class Watch:
         """Since the watch began, or its settings last changed."""
         return self._pipeline.coverage
 
+    def turn_needed(self) -> int:
+        """Many faces on their side are missed, so a group of them asks for a turn. That can wait for an alert's end."""
+        return self._turns[0] if len(set(self._turns)) == 1 and not self._alerts else 0
+
     def scene(self) -> dict[str, Any]:
         """The latest moment, as LiveSceneSerializer describes it."""
         readings, seconds = self._latest, self._seconds
@@ -121,6 +128,7 @@ class Watch:
     def _show(self, update: Update, watched: Readings) -> None:
         seconds, readings, now = self._seconds, update.chunk.readings, update.chunk.end
         self._latest, self._alerts = readings, [flag for flag in self._pipeline.flags if flag.is_alert]
+        self._turns.append(turn_for(readings.pose[:, 2]))
         if not seconds or seconds[-1].number < int(now):
             seconds.append(Second(int(now)))
         while seconds[-1].number - seconds[0].number >= TIMELINE_SECONDS:
