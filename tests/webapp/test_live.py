@@ -5,11 +5,13 @@ import json
 import shutil
 
 import jsonschema
+import numpy as np
 import pytest
 from websockets.exceptions import ConnectionClosed
 
+from emotions.media.files import open_media
 from tests.cameras import HOW_TO_GET_MEDIAMTX, MjpegCamera, RtspCamera, jpegs_of
-from tests.footage import write_clip
+from tests.footage import encode, write_clip
 from tests.needs import need
 from tests.receiver import receiving
 from tests.server import running_server, wait_for
@@ -120,6 +122,19 @@ def test_a_silent_camera_is_told_of_once_and_is_taken_up_again(server, receiver,
         worker.kill()
         wait_for(lambda: not worker.is_running(), "the worker's end")
         wait_until_seen(server, source, after=wait_until_seen(server, source))
+
+
+def test_a_camera_on_its_side_is_turned_by_its_faces_unless_its_source_says_otherwise(server, tmp_path, alarm):
+    def shows(width, faces=0):
+        scene = server.get(f"cameras/{source}/")["scene"] or {}
+        return scene.get("width") == width and len(scene["faces"]) >= faces
+
+    pictures = [np.rot90(frame.rgb) for frame in open_media(alarm).frames(5, 0, 6)]
+    with MjpegCamera(encode(tmp_path / "side.mp4", pictures, rate=5)) as camera:
+        source = add(server, camera)
+        wait_for(lambda: shows(704, faces=14), "the whole crowd, upright")
+        server.api.patch(f"sources/{source}/", json={"turn": 0, "stretch": 2}).raise_for_status()
+        wait_for(lambda: shows(960), "the picture that the source asks for")
 
 
 def test_an_address_can_be_tried(server, clip):
