@@ -5,6 +5,20 @@ from playwright.sync_api import expect
 from tests.browser.steps import expect_loaded, flags, region, rows
 from tests.server import wait_for
 
+# Just as the address changes, V makes the page draw at once, as each frame of a playing video does.
+TITLE_AFTER_ENTER = """() => new Promise((resolve) => {
+    const press = (key) => document.body.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true}));
+    const push = history.pushState.bind(history);
+    history.pushState = (...entry) => {
+        push(...entry);
+        queueMicrotask(() => {
+            press("v");
+            setTimeout(() => resolve(document.querySelector("h1")?.textContent));
+        });
+    };
+    press("Enter");
+})"""
+
 
 def statuses(server):
     return [flag["status"] for flag in server.get("flags/", alert=True, order="time")["results"]]
@@ -70,3 +84,9 @@ def test_a_verdict_reaches_other_open_pages(page, open_page, crowd):
     page.keyboard.press("j")
     page.keyboard.press("d")
     expect(other.get_by_text("Nothing to review")).to_be_visible()
+
+
+def test_a_playing_scene_does_not_hold_up_the_next_page(page, crowd):
+    page.goto("/")
+    expect(page.get_by_role("button", name="Pause")).to_be_visible()
+    assert page.evaluate(TITLE_AFTER_ENTER) != "Queue"
