@@ -50,3 +50,27 @@ def test_what_is_gone_or_never_was_says_so(page, server, crowd):
     for path, what in [("/recordings/x", "recording"), ("/sources/999", "source"), ("/nowhere", "page")]:
         page.goto(path)
         expect(page.get_by_text(f"There is no such {what}")).to_be_visible()
+
+
+def test_a_page_that_is_opened_while_the_network_is_down_appears_when_it_is_back(page, crowd):
+    page.goto("/library")
+    expect(rows(page, "Recordings")).to_have_count(1)
+    page.route("**/*", lambda route: route.abort())
+    page.get_by_role("link", name="Incidents").click()
+    expect(page.get_by_role("alert")).to_contain_text("Mien cannot be reached")
+    page.get_by_role("button", name="Try again").click()
+    expect(page.get_by_role("navigation", name="Main")).to_be_visible()
+
+    page.unroute("**/*")
+    expect(page.get_by_role("heading", name="Incidents", level=1)).to_be_visible()
+
+
+def test_a_tab_left_open_over_an_upgrade_asks_to_be_reloaded(page):
+    page.goto("/library")
+    page.route("**/assets/IncidentsPage-*", lambda route: route.fulfill(status=404))
+    page.get_by_role("link", name="Incidents").click()
+    expect(page.get_by_role("alert")).to_contain_text("Mien has been updated")
+
+    page.unroute("**/assets/IncidentsPage-*")
+    page.get_by_role("button", name="Try again").click()
+    expect(page.get_by_role("heading", name="Incidents", level=1)).to_be_visible()

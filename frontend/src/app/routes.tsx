@@ -1,10 +1,11 @@
 import type { ComponentType } from "react";
-import { createBrowserRouter, useRouteError } from "react-router";
+import { createBrowserRouter } from "react-router";
 import LibraryPage from "@/library/LibraryPage";
 import QueuePage from "@/queue/QueuePage";
 import { prefetchRecording } from "@/recording/prefetch";
 import RecordingPage from "@/recording/RecordingPage";
-import { Failure, Loading, NotFound } from "@/ui/states";
+import { Loading, NotFound } from "@/ui/states";
+import { Crash } from "./Crash";
 import { prefetchSession, SignedIn } from "./SignedIn";
 
 /** A reviewer's three pages come with the shell. The code of any other is fetched when it is first opened. */
@@ -12,10 +13,6 @@ const page = (path: string, load: () => Promise<{ default: ComponentType }>) => 
   path,
   lazy: async () => ({ Component: (await load()).default }),
 });
-
-function Crash() {
-  return <Failure error={useRouteError() as Error} retry={() => location.reload()} />;
-}
 
 const PAGES = [
   { path: "/", Component: QueuePage },
