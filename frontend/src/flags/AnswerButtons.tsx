@@ -33,7 +33,7 @@ interface Props {
 
 export function AnswerButtons({ flag, onGive, pinned }: Props) {
   const buttons = useRole()("reviewer") && (
-    <Group gap={6} grow wrap="nowrap">
+    <Group gap={6} grow wrap="nowrap" className={classes.answers}>
       {VERDICTS.map(({ status, label, icon: Icon, key }) => (
         <Button
           key={status}

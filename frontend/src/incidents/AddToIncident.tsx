@@ -1,4 +1,4 @@
-import { Button, Menu } from "@mantine/core";
+import { Button, Menu, Text } from "@mantine/core";
 import { Check, ChevronDown, FolderPlus, Plus } from "lucide-react";
 import { Link } from "react-router";
 import { useRole } from "@/account/session";
@@ -36,7 +36,7 @@ export function AddToIncident({ withKey, ...item }: Item & { withKey?: boolean }
       {withKey && <Key add={(to) => add(item, to)} />}
       {atHand && isIn ? (
         <Button component={Link} to={`/incidents/${atHand.id}`} {...look} maw={280} leftSection={<Check />}>
-          In “{atHand.name}”
+          <Text span inherit truncate lh="md">In “{atHand.name}”</Text>
         </Button>
       ) : (
         <Button
@@ -46,7 +46,7 @@ export function AddToIncident({ withKey, ...item }: Item & { withKey?: boolean }
           title={withKey ? "Key: I" : ""}
           onClick={() => add(item)}
         >
-          {atHand ? `Add to “${atHand.name}”` : "Add to a new incident"}
+          <Text span inherit truncate lh="md">{atHand ? `Add to “${atHand.name}”` : "Add to a new incident"}</Text>
         </Button>
       )}
       <Menu>

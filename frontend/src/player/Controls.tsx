@@ -30,7 +30,7 @@ function Clock() {
       <Text inherit fw={600} flex="none" role="timer" aria-label="Time">
         {now}
       </Text>
-      <Text inherit c="dimmed" truncate>
+      <Text inherit c="dimmed" truncate visibleFrom={started_at && kind === "video" ? "xs" : undefined}>
         {progress}
       </Text>
     </Group>
