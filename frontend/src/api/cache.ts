@@ -63,6 +63,8 @@ export async function refresh(queryKey: QueryKey) {
   askedAgain.delete(name);
 }
 
+export const refreshAll = (...names: string[]) => names.forEach((name) => void refresh([name]));
+
 interface ListPage<Row> {
   results: Row[];
   next: string | null;

@@ -1,5 +1,5 @@
 import { useAlarm } from "@/alerts/useAlarm";
-import { queryClient, refresh } from "@/api/cache";
+import { queryClient, refresh, refreshAll } from "@/api/cache";
 import { useSocket } from "@/api/socket";
 import type { Message } from "@/api/types";
 import { rememberFlag } from "@/flags/queries";
@@ -7,8 +7,6 @@ import { tellOfResponder } from "@/flags/responders";
 import { rememberRecording } from "@/library/queries";
 import { refreshSite } from "@/site/updates";
 import { retryPictures } from "@/ui/Picture";
-
-const refreshAll = (...names: string[]) => names.forEach((name) => void refresh([name]));
 
 function apply(message: Message) {
   switch (message.type) {

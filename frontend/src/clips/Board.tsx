@@ -1,12 +1,8 @@
 import { clamp } from "@mantine/hooks";
 import { type PointerEvent, type ReactNode, useState } from "react";
+import type { Size } from "@/player/framing";
 import { pointerIn } from "@/ui/useCanvas";
 import classes from "./Board.module.css";
-
-export interface Size {
-  width: number;
-  height: number;
-}
 
 const SMALLEST_SIDE = 4;
 

@@ -1,12 +1,12 @@
 import { Button } from "@mantine/core";
 import { modals } from "@mantine/modals";
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { ScanFace } from "lucide-react";
+import { Film, ScanFace } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { API, api, byId, dataOf } from "@/api/client";
 import type { Flag, Recording } from "@/api/types";
 import { useRecording } from "@/library/queries";
-import { isAnonymous } from "@/ui/anonymous";
+import { isAnonymous, useDownload } from "@/ui/anonymous";
 import { Form } from "@/ui/Form";
 import { Loaded } from "@/ui/states";
 import { type Clip, ClipEditor } from "./ClipEditor";
@@ -62,6 +62,15 @@ export function exportClip(recording: number, load: Purpose["load"]) {
     );
   }
   editClip("Export a redacted clip", { recording, load, action: "Export", submit });
+}
+
+export function ExportClipButton({ flag }: { flag: Flag }) {
+  const download = useDownload();
+  return (
+    <Button {...download(`/flags/${flag.id}/clip.mp4`)} variant="default" size="xs" leftSection={<Film />}>
+      Export clip
+    </Button>
+  );
 }
 
 export function PreviewClipButton({ flag }: { flag: Flag }) {

@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { sessionQuery } from "@/account/session";
-import { queryClient, refresh } from "@/api/cache";
+import { queryClient, refreshAll } from "@/api/cache";
 import { api, byId, dataOf } from "@/api/client";
 import type { Flag } from "@/api/types";
 import { tell } from "@/ui/dialogs";
@@ -23,7 +23,7 @@ export function useRespond({ id, responder }: Flag) {
           : api.DELETE(PATH, byId(id)),
       ),
     onSuccess: rememberFlag,
-    onError: () => ["flags", "flag"].forEach((name) => void refresh([name])),
+    onError: () => refreshAll("flags", "flag"),
   }).mutate;
 }
 

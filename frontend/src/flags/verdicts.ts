@@ -1,7 +1,7 @@
 import { useMutation, useMutationState } from "@tanstack/react-query";
 import { useEffect, useEffectEvent } from "react";
 import { useRole } from "@/account/session";
-import { queryClient, refresh } from "@/api/cache";
+import { queryClient, refresh, refreshAll } from "@/api/cache";
 import { api, byId, dataOf } from "@/api/client";
 import type { Flag, FlagStatus, Schemas } from "@/api/types";
 import { writeComment } from "@/ui/CommentThread";
@@ -66,7 +66,7 @@ export function useJudge(flag: Flag | undefined, onJudged?: (flag: Flag, status:
       reviewed.set([...reviewed.get(), id]);
       await remember(judged);
     },
-    onError: () => ["flags", "flag"].forEach((name) => void refresh([name])),
+    onError: () => refreshAll("flags", "flag"),
   });
   return async (status: FlagStatus) => {
     if (!flag) return;

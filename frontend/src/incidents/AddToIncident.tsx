@@ -36,7 +36,9 @@ export function AddToIncident({ withKey, ...item }: Item & { withKey?: boolean }
       {withKey && <Key add={(to) => add(item, to)} />}
       {atHand && isIn ? (
         <Button component={Link} to={`/incidents/${atHand.id}`} {...look} maw={280} leftSection={<Check />}>
-          <Text span inherit truncate lh="md">In “{atHand.name}”</Text>
+          <Text span inherit truncate lh="md">
+            In “{atHand.name}”
+          </Text>
         </Button>
       ) : (
         <Button
@@ -46,7 +48,9 @@ export function AddToIncident({ withKey, ...item }: Item & { withKey?: boolean }
           title={withKey ? "Key: I" : ""}
           onClick={() => add(item)}
         >
-          <Text span inherit truncate lh="md">{atHand ? `Add to “${atHand.name}”` : "Add to a new incident"}</Text>
+          <Text span inherit truncate lh="md">
+            {atHand ? `Add to “${atHand.name}”` : "Add to a new incident"}
+          </Text>
         </Button>
       )}
       <Menu>

@@ -1,5 +1,5 @@
 import { skipToken, useMutation, useQuery } from "@tanstack/react-query";
-import { queryClient, refresh, useList } from "@/api/cache";
+import { queryClient, refreshAll, useList } from "@/api/cache";
 import { api, byId, dataOf } from "@/api/client";
 import type { Schemas } from "@/api/types";
 import { Store } from "@/ui/store";
@@ -34,7 +34,7 @@ export const useSuggestions = (id: number) =>
     queryFn: () => dataOf(api.GET("/api/v1/incidents/{id}/suggestions/", byId(id))),
   });
 
-export const refreshIncidents = () => ["incidents", "keeping"].forEach((name) => void refresh([name]));
+export const refreshIncidents = () => refreshAll("incidents", "keeping");
 
 export function rememberIncident(incident?: Incident) {
   if (incident) queryClient.setQueryData(incidentQuery(incident.id).queryKey, incident);

@@ -1,5 +1,5 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { queryClient, refresh, replaceInLists, useList } from "@/api/cache";
+import { queryClient, refresh, refreshAll, replaceInLists, useList } from "@/api/cache";
 import { api, byId, dataOf } from "@/api/client";
 import type { QueryOf, Recording, Schemas } from "@/api/types";
 
@@ -32,7 +32,7 @@ export function rememberRecording(recording: Recording) {
   const filtered = ["status", "kind", "source", "name", "started_at", "alerts", "open_alerts", "on_hold"] as const;
   const sameLevel = isBusy(recording) || before?.coverage?.level === recording.coverage?.level;
   if (sameLevel && filtered.every((field) => before?.[field] === recording[field])) return;
-  for (const name of ["recordings", "sources", "flags"]) void refresh([name]);
+  refreshAll("recordings", "sources", "flags");
 }
 
 export function useChangeRecording(id: number) {

@@ -1,16 +1,15 @@
 import { Button, Group, Stack, Title } from "@mantine/core";
-import { Film, Play } from "lucide-react";
+import { Play } from "lucide-react";
 import { Link, useNavigate } from "react-router";
 import { Snooze } from "@/alerts/Snooze";
 import type { Flag, FlagStatus } from "@/api/types";
-import { PreviewClipButton } from "@/clips/dialogs";
+import { ExportClipButton, PreviewClipButton } from "@/clips/dialogs";
 import { AddToIncident } from "@/incidents/AddToIncident";
 import { FlagEvidence } from "@/flags/FlagEvidence";
 import { FlagMarks } from "@/flags/FlagMarks";
 import { FlagPicture, MOMENTS } from "@/flags/FlagPicture";
 import { VerdictForm } from "@/flags/VerdictForm";
 import { linkTo, linkToFace, placeAndTime } from "@/flags/wording";
-import { useDownload } from "@/ui/anonymous";
 import { SceneLoop } from "./SceneLoop";
 
 interface Props {
@@ -23,7 +22,6 @@ interface Props {
 
 export function AlertDetails({ flag, apart, onGive, notice }: Props) {
   const navigate = useNavigate();
-  const download = useDownload();
   return (
     <Stack gap="sm">
       {apart && (
@@ -53,9 +51,7 @@ export function AlertDetails({ flag, apart, onGive, notice }: Props) {
         <Button component={Link} to={linkTo(flag)} variant="default" size="xs" leftSection={<Play />}>
           Open in the recording
         </Button>
-        <Button {...download(`/flags/${flag.id}/clip.mp4`)} variant="default" size="xs" leftSection={<Film />}>
-          Export clip
-        </Button>
+        <ExportClipButton flag={flag} />
         <Snooze source={flag.source} />
         <PreviewClipButton flag={flag} />
         <AddToIncident flags={[flag]} withKey />

@@ -1,8 +1,8 @@
-import { Button, Stack } from "@mantine/core";
-import { Check, EyeOff, Film, Hourglass } from "lucide-react";
+import { Stack } from "@mantine/core";
+import { Check, EyeOff, Hourglass } from "lucide-react";
 import type { Flag, FlagStatus } from "@/api/types";
 import { withoutAlerts } from "@/library/withoutAlerts";
-import { PreviewClipButton } from "@/clips/dialogs";
+import { ExportClipButton, PreviewClipButton } from "@/clips/dialogs";
 import { AddToIncident } from "@/incidents/AddToIncident";
 import { FlagEvidence } from "@/flags/FlagEvidence";
 import { FlagRow } from "@/flags/FlagRow";
@@ -11,7 +11,6 @@ import { useFlag, useFlags } from "@/flags/queries";
 import { VerdictForm } from "@/flags/VerdictForm";
 import { useJudge, useUndo, useVerdictShortcuts } from "@/flags/verdicts";
 import { moment } from "@/time/format";
-import { useDownload } from "@/ui/anonymous";
 import { MoreRows } from "@/ui/MoreRows";
 import rows from "@/ui/Rows.module.css";
 import { useShortcuts } from "@/ui/shortcuts";
@@ -51,16 +50,11 @@ function NoFlags({ alerts }: { alerts: boolean }) {
 
 function FlagDetails({ flag, onGive }: { flag: Flag; onGive: (status: FlagStatus) => void }) {
   const { recording, showFace } = useReview();
-  const download = useDownload();
   return (
     <Stack gap="sm">
       <VerdictForm flag={flag} onGive={onGive} pinned={usePhone()} />
       <FlagEvidence flag={flag} onFace={showFace} />
-      {recording.kind === "video" && (
-        <Button {...download(`/flags/${flag.id}/clip.mp4`)} variant="default" size="xs" leftSection={<Film />}>
-          Export clip
-        </Button>
-      )}
+      {recording.kind === "video" && <ExportClipButton flag={flag} />}
       <PreviewClipButton flag={flag} />
       <AddToIncident flags={[flag]} withKey />
     </Stack>

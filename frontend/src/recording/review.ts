@@ -47,22 +47,10 @@ export function useNewReview(recording: Recording, address: Partial<Record<"t" |
   useEffect(() => () => playhead.pause(), [playhead]);
 
   useEffect(() => {
-    let timer = 0;
-    function remember() {
-      clearTimeout(timer);
-      // Past the router, which would draw the whole page again.
-      timer = window.setTimeout(
-        () =>
-          location.pathname === path && history.replaceState(history.state, "", linkOf(path, playhead.t, flag, track)),
-        ADDRESS_DELAY,
-      );
-    }
-    remember();
-    const unsubscribe = playhead.subscribe(remember);
-    return () => {
-      clearTimeout(timer);
-      unsubscribe();
-    };
+    // Past the router, which would draw the whole page again.
+    const remember = () =>
+      location.pathname === path && history.replaceState(history.state, "", linkOf(path, playhead.t, flag, track));
+    return playhead.subscribeSettled(remember, ADDRESS_DELAY);
   }, [playhead, path, flag, track]);
 
   return {

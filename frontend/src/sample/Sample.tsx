@@ -3,7 +3,7 @@ import { useMutation } from "@tanstack/react-query";
 import { PencilLine } from "lucide-react";
 import { useNavigate } from "react-router";
 import { useRole } from "@/account/session";
-import { refresh } from "@/api/cache";
+import { refreshAll } from "@/api/cache";
 import { api, byId, dataOf } from "@/api/client";
 import type { Recording } from "@/api/types";
 
@@ -28,7 +28,7 @@ export function SampleNotice({ recording }: { recording: Recording }) {
   const { mutate, isPending } = useMutation({
     mutationFn: () => dataOf(api.DELETE("/api/v1/recordings/{id}/", byId(recording.id))),
     onSuccess() {
-      for (const name of ["recordings", "flags", "sources"]) void refresh([name]);
+      refreshAll("recordings", "flags", "sources");
       return navigate("/");
     },
   });

@@ -30,17 +30,7 @@ const SETTLING = 200;
 /** The view once a pan has paused, since lists and links need not follow each frame. */
 function useSettled(viewport: Viewport) {
   const [span, setSpan] = useState(viewport.get);
-  useEffect(() => {
-    let timer = 0;
-    const unsubscribe = viewport.subscribe(() => {
-      clearTimeout(timer);
-      timer = window.setTimeout(() => setSpan(viewport.get()), SETTLING);
-    });
-    return () => {
-      clearTimeout(timer);
-      unsubscribe();
-    };
-  }, [viewport]);
+  useEffect(() => viewport.subscribeSettled(() => setSpan(viewport.get()), SETTLING), [viewport]);
   return span;
 }
 

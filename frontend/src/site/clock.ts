@@ -19,7 +19,7 @@ const longDay = new Intl.DateTimeFormat(undefined, { ...DAY_FORMAT, year: "numer
 
 export const dayOf = (t: number, year = false) => (year ? longDay : shortDay).format(wall(t) * 1000);
 
-export const dateOf = (t: number) => iso(wall(t)).slice(0, 10);
+const dateOf = (t: number) => iso(wall(t)).slice(0, 10);
 
 export const timeOf = (t: number, seconds = true) => iso(wall(t)).slice(11, seconds ? 19 : 16);
 
@@ -29,7 +29,7 @@ export function spanInWords({ start, end }: Span): string {
   return `${dayOf(start)}, ${timeOf(start, seconds)} – ${lastDay}${timeOf(end, seconds)}`;
 }
 
-export interface Tick {
+interface Tick {
   t: number;
   label: string;
   isMidnight: boolean;

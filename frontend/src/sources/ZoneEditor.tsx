@@ -2,6 +2,7 @@ import { clamp } from "@mantine/hooks";
 import { X } from "lucide-react";
 import { type KeyboardEvent, type PointerEvent, type ReactNode, useRef, useState } from "react";
 import { IconButton } from "@/ui/IconButton";
+import { sum } from "@/ui/numbers";
 import classes from "./ZoneEditor.module.css";
 
 /** Points are fractions of the frame's width and height. */
@@ -24,7 +25,7 @@ export const rectangle = ([left, top]: Point, [right, bottom]: Point): Zone => [
 ];
 
 const inFrame = (point: Point) => point.map((value) => Math.round(clamp(value, 0, 1) * 1e4) / 1e4);
-const centre = (zone: Zone) => [0, 1].map((axis) => zone.reduce((sum, point) => sum + point[axis], 0) / zone.length);
+const centre = (zone: Zone) => [0, 1].map((axis) => sum(zone.map((point) => point[axis])) / zone.length);
 const placeAt = ([x, y]: Point) => ({ left: `${x * 100}%`, top: `${y * 100}%` });
 
 interface Props {

@@ -2,7 +2,7 @@ import type { FlagSpan, Schemas, Timeline } from "@/api/types";
 import { LANE_HEIGHT, lanesTop, ROWS, stacked, timeOf, within, xOf } from "./layout";
 import type { Span } from "./span";
 
-export type Lane = Schemas["Lane"];
+type Lane = Schemas["Lane"];
 
 /** A reply of the API, arranged for painting. */
 export interface Layer extends Timeline, Span {

@@ -17,6 +17,19 @@ export class Store<Value> {
     this.listeners.add(listener);
     return () => void this.listeners.delete(listener);
   };
+
+  /** Calls the listener whenever the value has stood still for a while, counting from now. */
+  subscribeSettled(listener: () => void, milliseconds: number) {
+    let timer = setTimeout(listener, milliseconds);
+    const unsubscribe = this.subscribe(() => {
+      clearTimeout(timer);
+      timer = setTimeout(listener, milliseconds);
+    });
+    return () => {
+      clearTimeout(timer);
+      unsubscribe();
+    };
+  }
 }
 
 export function useStore<Value>(store: Store<Value>): Value {

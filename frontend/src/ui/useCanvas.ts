@@ -9,7 +9,7 @@ export interface Surface {
   ink: Ink;
 }
 
-export type Ink = ReturnType<typeof readInk>;
+type Ink = ReturnType<typeof readInk>;
 
 function readInk() {
   const style = getComputedStyle(document.documentElement);

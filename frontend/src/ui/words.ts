@@ -15,7 +15,8 @@ export const dotted = (facts: (string | number | false | null | undefined)[]) =>
 
 export function fileSize(bytes: number): string {
   if (bytes < 1000) return count(bytes, "byte");
-const power = Math.min(4, Math.floor(Math.log10(bytes) / 3)); const unit = ["kilobyte", "megabyte", "gigabyte", "terabyte"][power - 1];
+  const power = Math.min(4, Math.floor(Math.log10(bytes) / 3));
+  const unit = ["kilobyte", "megabyte", "gigabyte", "terabyte"][power - 1];
   return (bytes / 1000 ** power).toLocaleString(undefined, { style: "unit", unit, maximumSignificantDigits: 3 });
 }
 

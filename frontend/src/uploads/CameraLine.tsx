@@ -1,5 +1,6 @@
 import { Box, Flex, NativeSelect, Text } from "@mantine/core";
 import { dayAndTime, moment } from "@/time/format";
+import { sum } from "@/ui/numbers";
 import { count } from "@/ui/words";
 import type { Camera } from "./cameras";
 
@@ -19,10 +20,7 @@ interface Props {
 }
 
 export function CameraLine({ camera, title, span, options, source, onChange }: Props) {
-  const files = count(
-    camera.lines.reduce((sum, line) => sum + line.count, 0),
-    "file",
-  );
+  const files = count(sum(camera.lines.map((line) => line.count)), "file");
   return (
     <Flex component="li" gap={6} direction={{ base: "column", xs: "row" }} align={{ xs: "center" }}>
       <Box flex={1} miw={0}>

@@ -1,6 +1,7 @@
 import { Button, type ButtonProps, Group, Loader, Tooltip } from "@mantine/core";
 import { FolderUp, Upload } from "lucide-react";
 import { use } from "react";
+import { sum } from "@/ui/numbers";
 import { useStorePart } from "@/ui/store";
 import { percent } from "@/ui/words";
 import { ChooseFiles } from "./DropTarget";
@@ -8,7 +9,7 @@ import { isActive, type Upload as Job, uploads } from "./uploads";
 
 function progressOf(all: Job[]): string | null {
   const active = all.filter(isActive);
-  const total = (field: "sent" | "size") => active.reduce((sum, upload) => sum + upload[field], 0);
+  const total = (field: "sent" | "size") => sum(active.map((upload) => upload[field]));
   return active.length ? percent(total("sent") / (total("size") || 1)) : null;
 }
 

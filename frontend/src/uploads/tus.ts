@@ -4,7 +4,7 @@ const PIECE_BYTES = 16 * 2 ** 20;
 /** It keeps trying through an hour without progress. */
 const RETRY_DELAYS = [0, 500, 1000, 2000, ...Array<number>(1200).fill(3000)];
 
-export interface Transfer {
+interface Transfer {
   metadata: Record<string, string>;
   signal: AbortSignal;
   onProgress: (bytes: number) => void;

@@ -1,5 +1,6 @@
 import { refresh } from "@/api/cache";
 import { api, byId, dataOf } from "@/api/client";
+import { sum } from "@/ui/numbers";
 import { Store } from "@/ui/store";
 import { pathOf } from "./cameras";
 import { send } from "./tus";
@@ -95,7 +96,7 @@ export function addUploads(routes: Map<File, Route>, sequences: { name: string; 
     files,
     ...(routes.get(files[0]) as Route),
     sequence: files.length > 1,
-    size: files.reduce((sum, file) => sum + file.size, 0),
+    size: sum(files.map((file) => file.size)),
     sent: 0,
     state: "waiting",
     stopper: new AbortController(),

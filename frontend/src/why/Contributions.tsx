@@ -1,6 +1,7 @@
 import { Bar, BarChart, Rectangle, ReferenceLine, XAxis, YAxis } from "recharts";
 import type { Reading } from "@/api/types";
 import { useVocabulary } from "@/faces/vocabulary";
+import { sum } from "@/ui/numbers";
 import { signed } from "@/ui/words";
 
 const ROW_HEIGHT = 19;
@@ -11,7 +12,7 @@ const AXIS = { type: "category", axisLine: false, tickLine: false, tickSize: 0, 
 export function Contributions({ reading: { contributions, score, most_probable } }: { reading: Reading }) {
   const colour = useVocabulary().colourOf(most_probable);
   const steps = contributions.map(({ part, value }, index) => {
-    const before = contributions.slice(0, index).reduce((sum, earlier) => sum + earlier.value, 0);
+    const before = sum(contributions.slice(0, index).map((earlier) => earlier.value));
     return { part, value, range: [before, before + value], colour };
   });
   const rows = [...steps, { part: "score", value: score, range: [0, score], colour: "var(--mantine-color-text)" }];

@@ -1,7 +1,7 @@
 export type Point = number[];
 
 /** The lowest and the highest corner of a map, on which y points up. */
-export type Bounds = Point[];
+type Bounds = Point[];
 
 /** The units in which a map is drawn, with y pointing down. The server gives every map this shape. */
 export const [WIDTH, HEIGHT] = [800, 600];

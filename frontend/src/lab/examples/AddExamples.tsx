@@ -5,6 +5,7 @@ import { FileArchive, Film, FolderOpen, Pencil } from "lucide-react";
 import { useRef, useState } from "react";
 import { api, dataOf } from "@/api/client";
 import type { Recording } from "@/api/types";
+import { sum } from "@/ui/numbers";
 import { useStart, withFile } from "../queries";
 import { RecordingSelect } from "../RecordingSelect";
 import { useScope } from "../scope";
@@ -15,7 +16,7 @@ const WHOLE_FOLDER = { webkitdirectory: "" } as object;
 const BUTTON = { size: "xs", variant: "default" };
 
 async function zipOf(chosen: File | File[]): Promise<Blob> {
-  if ([chosen].flat().reduce((bytes, { size }) => bytes + size, 0) > MOST_BYTES)
+  if (sum([chosen].flat().map(({ size }) => size)) > MOST_BYTES)
     throw new Error("That is more than 2 GB; import it in several parts.");
   if (chosen instanceof File) return chosen;
   return downloadZip(chosen.map((input) => ({ input, name: input.webkitRelativePath }))).blob();
