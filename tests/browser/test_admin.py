@@ -63,11 +63,11 @@ def test_a_password_is_changed_in_the_page_and_reset_from_the_command_line(open_
     server.api.post("people/", json={"username": "ivan", "password": ADMIN["password"], "role": "viewer"})
     page = signed_in(open_page, "ivan", ADMIN["password"])
     choose(page, "Account and theme", "Change password")
-    page.get_by_label("Present password").fill(ADMIN["password"])
-    for label in ("New password", "The new one again"):
+    page.get_by_label("Current password").fill(ADMIN["password"])
+    for label in ("New password", "Repeat the new password"):
         page.get_by_label(label).fill(PASSWORD)
     page.keyboard.press("Enter")
-    expect(page.get_by_role("heading", name="It is changed")).to_be_visible()
+    expect(page.get_by_role("heading", name="Your password has been changed")).to_be_visible()
 
     reset = [*server.mien, "password", "ivan"]
     subprocess.run(reset, input=b"forgotten no more\r\n", cwd=server.cwd, env=server.environment, check=True)

@@ -99,7 +99,7 @@ def test_a_tick_does_not_outweigh_a_later_verdict(page, server, crowd):
     first = server.get("flags/", alert=True, order="time")["results"][0]["id"]
     server.api.post(f"flags/{first}/verdict/", json={"status": "open"}).raise_for_status()
     page.get_by_role("button", name="Dismiss 1").click()
-    expect(page.get_by_role("alert")).to_contain_text(re.compile("1 alert was left alone. .* reopened this flag"))
+    expect(page.get_by_role("alert")).to_contain_text(re.compile("1 alert was not changed. .* reopened this flag"))
     expect(rows(page, "Alerts")).to_have_count(2)
     assert statuses(server) == ["open", "open"]
 

@@ -104,7 +104,7 @@ def test_a_group_gives_the_role_at_each_sign_in_and_no_group_gives_nothing(mien,
     assert caller(page) == {"name": "olena", "role": "reviewer"}
     assert page.url == f"{mien.url}/library?status=failed"
     page.goto("/password")
-    expect(page.get_by_role("heading", name="Your company keeps it")).to_be_visible()
+    expect(page.get_by_role("heading", name="Your company manages your password")).to_be_visible()
 
     mien.provider.set("7", preferred_username="renamed", groups=["guards", "it"])
     assert caller(enter(new_page(), "7")) == {"name": "olena", "role": "admin"}

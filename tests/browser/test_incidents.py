@@ -32,7 +32,7 @@ def test_two_alerts_from_two_cameras_and_a_mark_become_a_package(page, open_page
 
     open_recording(page, crowd, "?t=11")
     page.keyboard.press("m")
-    page.get_by_label("What is to be seen").fill("A <b>bag</b> is left")
+    page.get_by_label("What happens here").fill("A <b>bag</b> is left")
     drag_on_board(page)
     page.get_by_role("button", name="Mark", exact=True).click()
     expect(rows(page, "Marks")).to_contain_text("A <b>bag</b> is left")
@@ -62,7 +62,7 @@ def test_two_alerts_from_two_cameras_and_a_mark_become_a_package(page, open_page
 
 def test_a_reviewer_chooses_who_is_clear_on_a_preview(page, server, crowd):
     page.goto("/")
-    page.get_by_role("button", name="Choose who is clear").click()
+    page.get_by_role("button", name="Choose who to blur").click()
     chosen = page.get_by_role("dialog").get_by_role("button", name="Face", pressed=True)
     expect(chosen).to_have_count(3)
     assert faults_in_both_themes(page) == []

@@ -139,7 +139,7 @@ def test_a_hold_is_marked_is_found_and_refuses_a_deletion_aloud(page, server, se
     page.goto(f"/recordings/{crowd}")
     page.get_by_label("More actions").click()
     page.get_by_role("menuitem", name="Delete").click()
-    expect(page.get_by_role("dialog")).to_contain_text("for good")
+    expect(page.get_by_role("dialog")).to_contain_text("permanently deletes")
     server.api.post(f"recordings/{crowd}/hold/", json={"reason": "The insurer"}).raise_for_status()
     try:
         page.get_by_role("dialog").get_by_role("button", name="Delete").click()

@@ -115,7 +115,7 @@ def test_the_wheel_zooms_a_drag_pans_and_a_click_goes_there(page, film):
 
 def test_new_footage_appears_without_a_reload_once_its_start_is_known(page, server, crowd):
     page.goto("/timeline")
-    expect(page.get_by_text("1 recording is left out")).to_be_visible()
+    expect(page.get_by_text("1 recording is not shown")).to_be_visible()
     server.api.patch(f"recordings/{crowd}/", json={"started_at": "2026-03-01T21:40:00"}).raise_for_status()
     expect(region(page, "Alerts").get_by_role("heading")).to_have_text("2 alerts")
     flag = server.get("flags/", alert=True)["results"][0]["id"]
@@ -151,7 +151,7 @@ def test_alerts_that_came_together_and_a_mark_go_into_an_incident_by_their_keys(
     page.keyboard.press("i")
     expect(page.get_by_role("link", name=re.compile("^In “"))).to_be_visible()
     page.keyboard.press("m")
-    page.get_by_label("What is to be seen").fill("A bag is dropped")
+    page.get_by_label("What happens here").fill("A bag is dropped")
     page.keyboard.press("Enter")
     expect(rows(page, "Marks in view")).to_contain_text(["Marked by admin: A bag is dropped"])
     expect(page.get_by_role("dialog")).to_have_count(0)

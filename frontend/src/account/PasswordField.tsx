@@ -8,7 +8,7 @@ export function PasswordField({ onText, ...props }: PasswordInputProps & { onTex
     <PasswordInput
       autoComplete="new-password"
       required
-      visibilityToggleButtonProps={{ "aria-label": "Show what is typed" }}
+      visibilityToggleButtonProps={{ "aria-label": "Show what I typed" }}
       onChange={(event) => onText(event.target.value)}
       {...props}
     />

@@ -16,7 +16,7 @@ function PasswordForm() {
   const [repeated, setRepeated] = useState("");
   const change = useMutation({
     async mutationFn() {
-      if (repeated !== password) throw new Error("The two new passwords differ.");
+      if (repeated !== password) throw new Error("The two new passwords do not match.");
       await dataOf(api.POST("/api/v1/session/password/", { body: { current_password, password } }));
     },
     meta: { showsError: true },
@@ -26,14 +26,14 @@ function PasswordForm() {
   return (
     <Form action="Change password" saving={change} onSubmit={change.mutate}>
       <PasswordField
-        label="Present password"
+        label="Current password"
         autoComplete="current-password"
         autoFocus
         value={current_password}
         onText={setCurrent}
       />
       <PasswordField label="New password" description={PASSWORD_ADVICE} value={password} onText={setPassword} />
-      <PasswordField label="The new one again" value={repeated} onText={setRepeated} />
+      <PasswordField label="Repeat the new password" value={repeated} onText={setRepeated} />
     </Form>
   );
 }
@@ -50,12 +50,12 @@ export default function PasswordPage() {
     <Page title="Your password" width={420}>
       <Paper withBorder p="lg">
         {isCompanyAccount ? (
-          <Empty icon={Building2} title="Your company keeps it" action={onward}>
-            You sign in with a company account, so Mien has no password of yours.
+          <Empty icon={Building2} title="Your company manages your password" action={onward}>
+            You sign in with a company account, so change your password there.
           </Empty>
         ) : changed ? (
-          <Empty icon={Check} title="It is changed" action={onward}>
-            You are signed out everywhere else.
+          <Empty icon={Check} title="Your password has been changed" action={onward}>
+            You have been signed out on all other devices.
           </Empty>
         ) : (
           <PasswordForm />

@@ -18,7 +18,7 @@ export default function AdminPage() {
   if (!useRole()("admin")) {
     return (
       <Empty icon={Lock} title="This page is for administrators">
-        Ask one of them if you need something changed.
+        Ask an administrator if you need something changed.
       </Empty>
     );
   }

@@ -42,7 +42,7 @@ function KeyForm({ present, saving, onSubmit }: KeyFormProps) {
     <Form action={present ? "Save" : "Make the key"} saving={saving} onSubmit={submit}>
       <TextInput
         label="Name"
-        description="The audit log shows it, so name the program that will use the key."
+        description="Name the program that will use the key. The audit log shows this name."
         placeholder="Recorder in the lobby"
         data-autofocus
         required
@@ -64,7 +64,7 @@ function KeyForm({ present, saving, onSubmit }: KeyFormProps) {
 function Secret({ secret }: { secret: string }) {
   return (
     <Stack gap="sm">
-      <Text size="sm">Copy it now. Mien keeps only its hash, and cannot show it again.</Text>
+      <Text size="sm">Copy it now. Mien cannot show it again.</Text>
       <Textarea
         aria-label="The key"
         readOnly
@@ -105,7 +105,7 @@ function KeyRow({ present }: { present: Key }) {
   const expired = hasExpired(present);
   const edit = () => modals.open({ title: "Change the key", children: <KeyEditor present={present} /> });
   const revoke = () =>
-    confirmDeletion(`Delete “${name}”?`, "Programs that use this key are refused from now on.", revocation.mutate);
+    confirmDeletion(`Delete “${name}”?`, "Programs that use this key will stop working.", revocation.mutate);
   const remarks = [
     last_used_at ? `Used ${dayAndTime(last_used_at)}` : "Never used",
     expires_at ? `${expired ? "expired" : "expires"} ${dayAndTime(expires_at)}` : "never expires",
@@ -135,7 +135,7 @@ export default function KeysPage() {
     </Button>
   );
   return (
-    <Page title="Keys" about="What programs use in place of a password" actions={addButton}>
+    <Page title="Keys" about="API keys let other programs use Mien" actions={addButton}>
       <Paper withBorder style={{ overflow: "hidden" }}>
         <Loaded query={list}>
           {(keys) =>

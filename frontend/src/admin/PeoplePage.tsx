@@ -90,7 +90,7 @@ function PersonRow({ person }: { person: Person }) {
       `Delete ${isMe ? "your own account" : `“${username}”`}?`,
       "The account is signed out at once. Its verdicts and its entries in the audit log stay." +
         (company_account
-          ? " Company sign-in makes it anew while the provider allows it; suspend it to keep it out."
+          ? " Company sign-in will create it again if the provider still allows it. To keep this person out, suspend the account instead."
           : ""),
       // The row goes with the account, and would take a callback of `mutate` along.
       () => deletion.mutateAsync(undefined).then(isMe ? undefined : thenKeys, () => {}),

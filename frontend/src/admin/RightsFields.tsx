@@ -32,7 +32,7 @@ export function RightsFields({ rights, onChange, roleFromProvider }: Props) {
     <>
       <Radio.Group
         label="Role"
-        description={roleFromProvider && "The sign-in provider sets it, at each sign-in."}
+        description={roleFromProvider && "Your company's sign-in provider sets the role at each sign-in."}
         value={rights.role}
         onChange={(role) => onChange({ ...rights, role: role as Role })}
       >
@@ -51,7 +51,7 @@ export function RightsFields({ rights, onChange, roleFromProvider }: Props) {
       </Radio.Group>
       <Switch
         mt={4}
-        label="Every source, also those added later"
+        label="Every source, including those added later"
         disabled={rights.role === "admin"}
         checked={every_source}
         onChange={({ target }) => onChange({ ...rights, every_source: target.checked })}

@@ -8,7 +8,7 @@ export async function offerToRevokeKeysOf(username: string) {
   const names = keys.map(({ name }) => `“${name}”`).join(", ");
   askFirst(
     `Delete the keys that ${username} made?`,
-    `${username} may still have them: ${names}. Programs that use a deleted key are refused.`,
+    `${username} may still have them: ${names}. Programs that use a deleted key will stop working.`,
     "Delete the keys",
     () => Promise.all(keys.map(({ id }) => revokeKey(id))).then(() => tell("The keys are deleted."), tellFailure),
   );

@@ -4,10 +4,10 @@ import { useState } from "react";
 import { chime, permission, useWanted } from "./alarm";
 
 const ABOUT = {
-  granted: "Also while this tab is in the background.",
-  default: "Also while this tab is in the background. The browser will ask.",
-  denied: "The browser blocks them for this site; its address bar can allow them.",
-  unavailable: "Browsers offer them only over HTTPS or on localhost.",
+  granted: "Works while this tab is in the background.",
+  default: "Works while this tab is in the background. The browser will ask for permission.",
+  denied: "The browser blocks notifications from this site. Allow them in its address bar.",
+  unavailable: "Browsers allow notifications only over HTTPS or on localhost.",
 };
 
 /** How this browser tells of a new alert. */
@@ -27,7 +27,7 @@ export function AlarmMenu() {
         <Stack gap="sm">
           <Switch
             label="Play a sound"
-            description="Browsers play it once you have clicked somewhere in the page."
+            description="Click anywhere on the page once, so that the browser allows sound."
             checked={sound}
             onChange={({ target: { checked } }) => {
               setSound(checked);

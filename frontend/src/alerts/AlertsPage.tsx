@@ -41,7 +41,7 @@ export default function AlertsPage() {
     </>
   );
   return (
-    <Page title="Alerts" about="Who is told, of what, and whether it arrived" actions={actions}>
+    <Page title="Alerts" about="Where alerts are sent, and whether they arrived" actions={actions}>
       <Loaded query={useTargets()}>
         {(targets) => (
           <>
@@ -53,9 +53,9 @@ export default function AlertsPage() {
                   ))}
                 </ul>
               ) : (
-                <Empty icon={BellRing} title="Only open pages are told of alerts">
-                  Add a webhook, an MQTT broker, an e-mail address or a chat, and it gets every source&apos;s group
-                  alerts.
+                <Empty icon={BellRing} title="Alerts are not sent anywhere yet">
+                  Alerts show only in open Mien pages. To send them out, add a webhook, an MQTT broker, an e-mail
+                  address or a chat.
                 </Empty>
               )}
             </Paper>

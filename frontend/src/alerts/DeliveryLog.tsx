@@ -30,7 +30,9 @@ function DeliveryRow({ delivery, target }: { delivery: Delivery; target?: Target
     delivery.source_name,
     target && `to ${target.name}`,
   ];
-  const next = target?.enabled ? `Next try: ${dayAndTime(delivery.due_at)}.` : "It waits until its target is on.";
+  const next = target?.enabled
+    ? `Next try: ${dayAndTime(delivery.due_at)}.`
+    : "It will be sent when its target is switched on.";
   return (
     <Group component="li" className={rows.row} px="sm" py="xs" gap="xs" wrap="nowrap" align="flex-start">
       <Group gap={6} w={96} flex="none" fz="sm" fw={500} wrap="nowrap" c={error ? "var(--mien-alert)" : undefined}>

@@ -88,7 +88,7 @@ export function RuleFields({ title, rule, onChange, onRemove }: Props) {
         </Checkbox.Group>
         <Checkbox.Group
           label="When an alert is"
-          description="An update says that it has grown, or shows another expression."
+          description="“Updated” means that the group has grown, or shows another expression."
           value={rule.events}
           onChange={(events) => change({ events })}
         >

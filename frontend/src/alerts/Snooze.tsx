@@ -43,7 +43,9 @@ export function Snooze({
         </Button>
       </Menu.Target>
       <Menu.Dropdown>
-        <Menu.Label>No message or alarm from this source, for anyone. Its alerts are still queued.</Menu.Label>
+        <Menu.Label>
+          Nobody gets a message or an alarm from this source. Its alerts still appear in the queue.
+        </Menu.Label>
         {MINUTES.map((minutes) => (
           <Menu.Item key={minutes} onClick={() => mutate(minutes)}>
             For {period(minutes * 60)}

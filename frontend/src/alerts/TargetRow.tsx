@@ -33,12 +33,12 @@ function Health({ target, latestTrial }: { target: Target; latestTrial?: Deliver
 function MoreMenu({ target: { id, name, kind, secret, waiting } }: { target: Target }) {
   const remove = useDeleteTarget(id);
   const renew = useNewSecret(id);
-  const loss = `Its rules and its log go with it${waiting ? `, and ${count(waiting, "message")} will never be sent` : ""}.`;
+  const loss = `Its rules and its delivery log are deleted too${waiting ? `, and ${count(waiting, "message")} will never be sent` : ""}.`;
   const replace = () => renew.mutate(undefined, { onSuccess: ({ secret }) => offerToCopy("The new secret", secret) });
   const askToReplace = () =>
     askFirst(
       "Replace the signing secret?",
-      "The receiver will refuse messages until it has the new one. They are tried again until then.",
+      "The receiver will refuse messages until it has the new one. Mien keeps trying to send them.",
       "Replace",
       replace,
     );

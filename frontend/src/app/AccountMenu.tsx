@@ -18,7 +18,7 @@ import { tellFailure } from "@/ui/dialogs";
 const SCHEMES: [MantineColorScheme, string, LucideIcon][] = [
   ["light", "Light", Sun],
   ["dark", "Dark", Moon],
-  ["auto", "As the system", Monitor],
+  ["auto", "Same as this device", Monitor],
 ];
 
 export function AccountMenu({ manual, onHelp }: { manual: string; onHelp: () => void }) {

@@ -78,7 +78,11 @@ export function ClipEditor({ recording, clip, onChange }: Props) {
                   aria-label={`Face ${index + 1}`}
                   aria-pressed={face.chosen_by.length > 0}
                   aria-disabled={preview.isPlaceholderData}
-                  title={face.chosen_by.length && !face.clear ? "Chosen, but in doubt at this moment" : undefined}
+                  title={
+                    face.chosen_by.length && !face.clear
+                      ? "Blurred here, because Mien is not sure that this is the person you chose"
+                      : undefined
+                  }
                   onClick={() => toggle(face)}
                 />
               ))}
@@ -99,8 +103,8 @@ export function ClipEditor({ recording, clip, onChange }: Props) {
       )}
       <Text size="xs" c="dimmed">
         {drawing
-          ? "Drag over the picture. Everybody in the region is clear, for the whole clip."
-          : "Click a face to make it clear or to obscure it. Where Mien has lost a person, choose them again."}
+          ? "Drag over the picture. Nobody in that region will be blurred, for the whole clip."
+          : "Click a face to blur or unblur it. If Mien loses track of a person, click them again."}
       </Text>
       <Group gap="xs">
         <Button

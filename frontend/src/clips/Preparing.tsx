@@ -28,7 +28,7 @@ export function Preparing({ href, ask }: Props) {
     <Stack gap={6}>
       <Progress aria-label="Progress" value={100 * (data?.progress ?? 0)} />
       <Text size="sm" role="status">
-        {ready ? "It is ready, and being downloaded. " : "It is being made…"}
+        {ready ? "Ready. The download has started. " : "Preparing the file…"}
         {ready && (
           <Anchor ref={link} href={href} download inherit underline="always">
             Download again

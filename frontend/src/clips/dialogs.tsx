@@ -77,7 +77,7 @@ export function PreviewClipButton({ flag }: { flag: Flag }) {
   const open = () => exportClip(flag.recording, () => dataOf(api.GET("/api/v1/flags/{id}/clip/", byId(flag.id))));
   return (
     <Button variant="default" size="xs" leftSection={<ScanFace />} onClick={open}>
-      Choose who is clear
+      Choose who to blur
     </Button>
   );
 }

@@ -82,7 +82,7 @@ async function inBulk(action: Schemas["BulkVerdictRequest"]["action"], flags: Se
   const { changed, refused } = await dataOf(api.POST("/api/v1/flags/bulk/", { body: { action, flags } }));
   changed.forEach(({ id, version }) => seen.set(id, version));
   if (refused.length)
-    tellFailure(new Error(`${count(refused.length, "alert was", "alerts were")} left alone. ${refused[0].error}`));
+    tellFailure(new Error(`${count(refused.length, "alert was", "alerts were")} not changed. ${refused[0].error}`));
   return changed;
 }
 

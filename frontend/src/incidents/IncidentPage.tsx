@@ -28,7 +28,7 @@ const versionOf = (clip: unknown) =>
 function Storyboard({ incident: { id, parts, storyboard } }: { incident: Incident }) {
   if (!storyboard.length) return null;
   return (
-    <Panel title="Storyboard" about="In order of the clock, and redacted as in the package">
+    <Panel title="Storyboard" about="In time order, and blurred as in the exported package">
       <SimpleGrid component="ol" cols={{ base: 1, xs: 2, md: 3, xl: 4 }} spacing="sm" m={0} p={0}>
         {storyboard.map(({ t, at, caption, part: partId }) => {
           const part = parts.find(({ id }) => id === partId) as Schemas["Part"];
@@ -59,7 +59,7 @@ function Storyboard({ incident: { id, parts, storyboard } }: { incident: Inciden
 function Keeping({ incident }: { incident: Incident }) {
   const overdue = new Map(incident.parts.map((part) => [part.recording, part]));
   return (
-    <Panel title="Footage" about="None of it can be deleted while it is part of this incident.">
+    <Panel title="Footage" about="These recordings cannot be deleted while they are part of this incident.">
       {[...overdue.values()].map(
         ({ id, source_name, recording_name, overdue_since }) =>
           recording_name && (
@@ -97,7 +97,7 @@ function IncidentView({ incident }: { incident: Incident }) {
   const remove = () =>
     confirmDeletion(
       `Delete “${name}”?`,
-      "Its comments and packages go. Its alerts, marks and footage stay, but it no longer keeps them from being deleted.",
+      "Its comments and packages are deleted. Its alerts, marks and footage stay, but are no longer protected from deletion.",
       () =>
         change.mutate(() => dataOf(api.DELETE("/api/v1/incidents/{id}/", byId(id))), {
           onSuccess: () => navigate("/incidents"),
@@ -149,7 +149,7 @@ function IncidentView({ incident }: { incident: Incident }) {
         </Grid.Col>
         <Grid.Col span={{ base: 12, md: 5 }}>
           <Stack gap="sm">
-            <Panel title="Comments" about="They go into the report.">
+            <Panel title="Comments" about="Comments are included in the report.">
               <Stack gap="xs">
                 <CommentThread comments={incident.comments} draft={`incident ${id}`} onAdd={comment} />
               </Stack>

@@ -55,7 +55,7 @@ export default function IncidentsPage() {
               </ul>
             ) : (
               <Empty icon={FolderOpen} title={`No ${state} incidents`}>
-                To open one, add an alert or a mark to it: in the queue, press I.
+                To start one, select an alert in the queue and press “Add to a new incident”.
               </Empty>
             )
           }

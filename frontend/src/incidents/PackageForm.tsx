@@ -22,12 +22,12 @@ export function PackageForm({ id }: { id: number }) {
     <Form action="Make the package" onSubmit={() => setStarted(true)}>
       <Text size="sm">
         One ZIP with a report, {anonymous ? "clips of line drawings" : "the redacted clips"} and their checksums. Once
-        it is exported, only an administrator can delete the incident or take footage out.
+        it is exported, only an administrator can delete the incident or remove footage from it.
       </Text>
       {!anonymous && (
         <Checkbox
           label="Add the original files"
-          description="They show everybody, with any sound. The audit log says that they went out."
+          description="They are not blurred, and may have sound. The audit log records that you exported them."
           checked={originals}
           onChange={({ target }) => setOriginals(target.checked)}
         />

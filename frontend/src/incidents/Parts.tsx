@@ -43,7 +43,7 @@ function Row({ tools, children }: { tools: ReactNode; children: ReactNode }) {
 
 function editClipOf(incident: number, part: number, recording: number) {
   const [path, options] = ["/api/v1/incidents/{id}/parts/{part}/clip/", partPath(incident, part)] as const;
-  editClip("Choose who is clear", {
+  editClip("Choose who to blur", {
     recording,
     load: () => dataOf(api.GET(path, options)),
     action: "Save",
@@ -65,7 +65,7 @@ function PartRow({ incident, part, removable }: { incident: number; part: Part; 
   ) : (
     place
   );
-  const consequence = "The incident no longer keeps its footage from being deleted.";
+  const consequence = "The incident will no longer protect this footage from deletion.";
   const tools = (
     <>
       {editable && recording && (
@@ -75,14 +75,14 @@ function PartRow({ incident, part, removable }: { incident: number; part: Part; 
           leftSection={<ScanFace />}
           onClick={() => editClipOf(incident, id, recording)}
         >
-          Choose who is clear
+          Choose who to blur
         </Button>
       )}
       {removable && (
         <IconButton
           icon={X}
           label="Take out"
-          onClick={() => askFirst("Take it out?", consequence, "Take out", remove)}
+          onClick={() => askFirst("Take this out of the incident?", consequence, "Take out", remove)}
         />
       )}
     </>
@@ -104,7 +104,10 @@ function PartRow({ incident, part, removable }: { incident: number; part: Part; 
 
 export function Parts({ incident, removable }: { incident: Incident; removable: boolean }) {
   return (
-    <Panel title="Time line" about={!incident.parts.length && "Add an alert from the queue with the key I."}>
+    <Panel
+      title="Alerts and marks"
+      about={!incident.parts.length && "To add an alert, select it in the queue and press I."}
+    >
       <Stack component="ul" aria-label="Alerts and marks" gap="sm" m={0} p={0}>
         {incident.parts.map((part) => (
           <PartRow key={part.id} incident={incident.id} part={part} removable={removable} />

@@ -15,9 +15,9 @@ export function Accuracy({ quality: { accuracy, balanced_accuracy }, baseline }:
         {finePercent(accuracy.value)}
       </Text>
       <Text size="xs" c="dimmed">
-        read rightly (likely {interval(accuracy)}), and {finePercent(balanced_accuracy.value)} with each expression
-        counting alike.
-        {baseline && ` The default model reads ${finePercent(baseline.accuracy.value)} of the same faces rightly.`}
+        correct (likely {interval(accuracy)}), or {finePercent(balanced_accuracy.value)} if every expression counts
+        equally.
+        {baseline && ` The default model gets ${finePercent(baseline.accuracy.value)} of the same faces right.`}
       </Text>
     </Group>
   );

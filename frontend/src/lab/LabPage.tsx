@@ -39,7 +39,7 @@ function Lab({ sources }: { sources: Source[] }) {
     />
   );
   return (
-    <Page title="Lab" about="Fit Mien to your own cameras, with a classifier that you can read." actions={choice}>
+    <Page title="Lab" about="Train a model on faces from your own cameras, and see how it decides." actions={choice}>
       <Tabs value={tab} onChange={(name) => name && navigate(labLink(name, scope))}>
         <Tabs.List mb="sm" style={{ flexWrap: "nowrap" }}>
           {TABS.map(({ name, label, icon: Icon }) => (

@@ -14,6 +14,7 @@ export function RecordingSelect({ value, onChange }: { value?: Recording; onChan
   return (
     <Select
       label="Recording"
+      description="Only the recordings of the source chosen at the top of the page are listed."
       placeholder="Choose or search"
       searchable
       allowDeselect={false}

@@ -32,7 +32,7 @@ export function SaveButton({ suggestedName, save, ...button }: Props) {
       </Button>
       <Modal opened={opened} onClose={dialog.close} title="Save as a model">
         <Text size="sm" c="dimmed" mb="xs">
-          A saved model never changes. Saving under the same name again makes its next version.
+          A saved model never changes. If you use the same name again, it is saved as a new version.
         </Text>
         <NameForm initial={suggestedName} action="Save" pending={saving.isPending} onSubmit={saving.mutate} />
       </Modal>

@@ -20,14 +20,14 @@ function Losses({ deletion }: { deletion: Deletion }) {
   ];
   return (
     <Stack gap="xs">
-      <Text size="sm">This removes, for good:</Text>
+      <Text size="sm">This permanently deletes:</Text>
       <List size="sm" spacing={2}>
         {losses.filter(Boolean).map((loss, index) => (
           <List.Item key={index}>{loss}</List.Item>
         ))}
       </List>
       {held > 0 && (
-        <Text size="sm">{count(held, "recording stays", "recordings stay")}, being in an incident or on hold.</Text>
+        <Text size="sm">{count(held, "recording stays", "recordings stay")}, because of an incident or a hold.</Text>
       )}
     </Stack>
   );

@@ -27,7 +27,7 @@ export function Health({ camera }: { camera: Camera }) {
 export function troubleOf({ state, error, last_frame_at, next_try_at }: Camera): string | undefined {
   const since = last_frame_at ? ` Last seen ${dayAndTime(last_frame_at)}.` : "";
   if (state === "offline" && next_try_at) {
-    const wait = `So that the account is not locked, the next try is on ${dayAndTime(next_try_at)}`;
+    const wait = `To avoid locking the camera's account, Mien will try again on ${dayAndTime(next_try_at)}`;
     return `${error} ${wait}, or when the address is changed or passes a test.${since}`;
   }
   if (state === "offline") return `${error} Mien keeps trying.${since}`;

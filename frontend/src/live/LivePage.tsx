@@ -22,8 +22,8 @@ function NoCameras({ group }: { group?: string }) {
         <Empty icon={MonitorPlay} title="This group has no cameras" />
       ) : (
         <Empty icon={MonitorPlay} title="No cameras yet">
-          {isAdmin ? "Add a camera by its RTSP or MJPEG address" : "An administrator can add cameras"}. To try Mien at
-          once, use your webcam; nothing from it is kept.
+          {isAdmin ? "Add a camera by its RTSP or MJPEG address" : "An administrator can add cameras"}. To try Mien now,
+          use your webcam. Nothing from it is kept.
         </Empty>
       )}
     </Paper>

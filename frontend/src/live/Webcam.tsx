@@ -30,7 +30,7 @@ export function Webcam({ sources }: { sources: Source[] }) {
       {useRole()("reviewer") && (
         <NativeSelect
           size="xs"
-          label="Keep and send its alerts as those of"
+          label="Keep and send its alerts under this source"
           data={[{ value: "", label: "No source" }, ...sourceOptions(sources)]}
           value={source}
           onChange={(event) => setSource(event.target.value)}

@@ -77,7 +77,7 @@ function MarkForm({ first, onMarked }: { first: Place; onMarked?: (mark: Mark) =
   return (
     <Form action="Mark" saving={saving} onSubmit={saving.mutate}>
       <TextInput
-        label="What is to be seen"
+        label="What happens here"
         data-autofocus
         maxLength={500}
         value={text}

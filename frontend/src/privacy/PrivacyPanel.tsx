@@ -100,7 +100,7 @@ export function PrivacyPanel({ source }: { source: number }) {
             {editable ? (
               <PolicyForm source={source} policy={policy} />
             ) : (
-              <Text size="sm">{policy.purpose || "No purpose is stated yet."}</Text>
+              <Text size="sm">{policy.purpose || "No purpose has been entered yet."}</Text>
             )}
             <Text size="sm" role="status">
               {periodOf(policy.retention_days)}

@@ -4,7 +4,7 @@ import { Anchor, Text } from "@mantine/core";
 export function ResponsibleUse() {
   return (
     <Text size="xs" c="dimmed">
-      In the EU, reading emotions at work or in education is banned, but for medical or safety reasons. Read{" "}
+      In the EU, reading emotions at work or in education is banned, except for medical or safety reasons. Read{" "}
       <Anchor href="/manual/responsible-use" target="_blank" inherit underline="always">
         what Mien can tell, and where it may be used
       </Anchor>

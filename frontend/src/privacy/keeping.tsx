@@ -42,7 +42,7 @@ function HoldForm({ id }: { id: number }) {
   return (
     <Form action="Put on hold" saving={hold} onSubmit={hold.mutate}>
       <Text size="sm">
-        Neither a person nor the retention period can delete it until an administrator lifts the hold.
+        It cannot be deleted, even when its retention period ends, until an administrator lifts the hold.
       </Text>
       <TextInput
         label="Reason"

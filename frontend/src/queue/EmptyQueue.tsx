@@ -17,7 +17,7 @@ function NothingToReview() {
   return (
     <Empty icon={unread ? EyeOff : Inbox} title="Nothing to review" action={action}>
       New alerts appear here as soon as they are raised.
-      {unread && " In some recordings no group could be read, so they could raise none."}
+      {unread && " In some recordings no group could be read, so Mien cannot say what happened in them."}
     </Empty>
   );
 }
@@ -27,7 +27,7 @@ export function EmptyQueue({ status, inSpan }: { status: FlagStatus; inSpan: boo
   if (inSpan) {
     return (
       <Empty icon={SearchX} title={`No ${status} alerts at that time`}>
-        Try a wider span, or clear the filters.
+        Try a wider time range, or clear the filters.
       </Empty>
     );
   }

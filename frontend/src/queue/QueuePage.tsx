@@ -84,7 +84,7 @@ export default function QueuePage() {
   return (
     <Page
       title="Queue"
-      about={status === "open" ? "Alerts that await a verdict" : `${capitalised(status)} alerts`}
+      about={status === "open" ? "Alerts to confirm or dismiss" : `${capitalised(status)} alerts`}
       actions={actions}
     >
       <SnoozedSources />

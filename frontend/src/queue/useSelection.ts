@@ -67,7 +67,7 @@ export function useSelection(listed: Flag[], listedStatus: FlagStatus, filter: s
     bringBack: (flag: Flag) => setCursor(({ place }) => ({ place, flag })),
     give(status: FlagStatus) {
       if (performance.now() - movedAt.current > NOTICING_MILLISECONDS) void judge(status);
-      else tell("The queue has just moved on to another alert, so nothing was stored.");
+      else tell("The queue had just moved on to another alert, so your verdict was not saved.");
     },
   };
 }

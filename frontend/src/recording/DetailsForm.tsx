@@ -43,7 +43,7 @@ export function DetailsForm({ recording, onSaved }: { recording: Recording; onSa
         step={1}
         max="9999-12-31T23:59:59"
         label="Start time"
-        description={`The camera's clock at the first frame, in ${zone}. Without it, times count from 0:00.`}
+        description={`The camera's clock at the first frame, in ${zone}. If you leave it empty, times count from 0:00.`}
         data-autofocus
         disabled={disabled}
         value={shown.started_at ?? ""}

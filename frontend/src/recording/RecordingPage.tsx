@@ -22,7 +22,7 @@ import { Workspace } from "./Workspace";
 function Unopened({ recording }: { recording: Recording }) {
   if (isBusy(recording)) {
     return (
-      <Empty icon={Hourglass} title="Waiting for a worker">
+      <Empty icon={Hourglass} title="Waiting to be analysed">
         Results appear here as soon as the analysis starts.
       </Empty>
     );

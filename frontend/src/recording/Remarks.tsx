@@ -13,7 +13,7 @@ function EarlierMethod({ recording }: { recording: Recording }) {
   return (
     <Alert icon={<History />} color="gray" py={8} role="note">
       <Group justify="space-between" gap={6}>
-        This recording was read by an earlier method. Its flags stay as they were, whatever the settings.
+        This recording was read by an earlier method. Changing the settings will not change its flags.
         {useRole()("reviewer") && (
           <Button
             size="compact-xs"
@@ -37,7 +37,7 @@ export function Remarks({ recording, hold }: { recording: Recording; hold?: Keep
     status === "cancelled" && `The analysis was cancelled at ${elapsed(analysed_until)}.`,
     recording.complete && recording.alerts > 0 && coverage?.level === "partial" && coverage.sentence,
     recording.complete && status !== "done" && "It is being analysed again. These results stay until that is done.",
-    recording.video_loss || (playback_error && `No copy for playback could be made. ${playback_error}`),
+    recording.video_loss || (playback_error && `The video could not be converted for playback. ${playback_error}`),
     ...recording.remarks,
     truncated && "This file was cut short. The part that exists is analysed.",
     left_out.length > 0 && `${count(left_out.length, "file was", "files were")} left out of this sequence.`,

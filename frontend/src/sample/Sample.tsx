@@ -35,8 +35,8 @@ export function SampleNotice({ recording }: { recording: Recording }) {
   return (
     <Alert icon={<PencilLine />} color="gray" py={8} role="note">
       <Group justify="space-between" gap={6}>
-        This is a sample: the people are drawn and follow a script, and Mien raised the alerts as it would for yours. It
-        sends no message.
+        This is a sample with drawn people who follow a script. Mien raised its alerts as it would for your footage, but
+        sends no messages about them.
         {useRole()("reviewer") && (
           <Button size="compact-xs" variant="default" loading={isPending} onClick={() => mutate()}>
             Remove the sample

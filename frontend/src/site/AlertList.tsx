@@ -105,7 +105,7 @@ function Clusters({ clusters, count: total, marks }: Schemas["SiteAlerts"] & { m
         ))}
       </ul>
       <Text size="xs" c="dimmed" p="sm" hidden={total > 0 && !older}>
-        {!total && "None in this span. Where the rows are hatched or empty, none could have been raised."}
+        {!total && "No alerts in this period. Where a row is hatched or empty, no alert could have been raised."}
         {older > 0 && most < clusters.length && (
           <Anchor component="button" inherit onClick={() => setMost(Infinity)}>
             Show earlier alerts

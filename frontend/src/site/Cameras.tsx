@@ -45,7 +45,7 @@ export function Cameras() {
       ))}
       {!cameras.length && (
         <div className={classes.invitation}>
-          Click the timeline or type a time, and up to {MOST_CAMERAS} cameras play here in step.
+          Click the timeline or type a time, and up to {MOST_CAMERAS} cameras play here side by side.
         </div>
       )}
       {error && !holdsNow && (

@@ -60,7 +60,7 @@ function Workspace({ undated }: { undated: number }) {
       title="Timeline"
       about={
         <div className={classes.about}>
-          On the site's clock ({zone}). <Undated recordings={undated} />
+          Times are in the site's time zone ({zone}). <Undated recordings={undated} />
         </div>
       }
       actions={actions}
@@ -92,7 +92,7 @@ function SiteView({ sources, overview }: { sources: Source[]; overview: Schemas[
 function NoFootage({ undated }: { undated: number }) {
   return (
     <Page title="Timeline" about={<Undated recordings={undated} />}>
-      <Empty icon={ChartNoAxesGantt} title="Nothing is on the clock yet">
+      <Empty icon={ChartNoAxesGantt} title="No footage with a start time yet">
         Drop a recorder's export here, or connect a camera. Each source gets a row, on which you can find any moment by
         its time of day.
       </Empty>

@@ -40,8 +40,8 @@ export function Toolbar() {
 
   useShortcuts("Player", [
     ...playShortcuts(clock),
-    { keys: ["ArrowLeft"], label: `Back a second; with Shift, ${JUMP_SECONDS}`, run: onArrow(-1), repeats: true },
-    { keys: ["ArrowRight"], label: `On a second; with Shift, ${JUMP_SECONDS}`, run: onArrow(1), repeats: true },
+    { keys: ["ArrowLeft"], label: `Back 1 s; with Shift, ${JUMP_SECONDS} s`, run: onArrow(-1), repeats: true },
+    { keys: ["ArrowRight"], label: `Forward 1 s; with Shift, ${JUMP_SECONDS} s`, run: onArrow(1), repeats: true },
     { keys: ["y"], label: "Copy a link to this view", run: copyLink },
   ]);
 

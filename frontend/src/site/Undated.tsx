@@ -7,9 +7,9 @@ export function Undated({ recordings }: { recordings: number }) {
   if (!recordings) return null;
   return (
     <Text inherit>
-      {count(recordings, "recording is", "recordings are")} left out, since the start is not known.{" "}
+      {count(recordings, "recording is", "recordings are")} not shown, because the start time is unknown.{" "}
       <Anchor component={Link} to="/library" inherit underline="always">
-        Set it from the library.
+        Set it in the library.
       </Anchor>
     </Text>
   );

@@ -24,7 +24,7 @@ export function AddressInput({ value, onChange, error, source }: Props) {
     <Stack gap={6}>
       <TextInput
         label="Camera's address"
-        description="RTSP or HTTP MJPEG. Its password is never shown again."
+        description="An RTSP or HTTP MJPEG address. Mien hides its password once it is saved."
         placeholder="rtsp://user:password@192.168.1.20/stream"
         autoComplete="off"
         autoCapitalize="none"

@@ -8,7 +8,7 @@ const SETTINGS = [
   {
     name: "sensitivity",
     label: "Sensitivity",
-    about: "Higher flags fainter expressions, and more calm people by mistake.",
+    about: "A higher value catches fainter expressions, but gives more false alerts.",
     min: 0,
     max: 1,
     step: 0.05,
@@ -17,7 +17,7 @@ const SETTINGS = [
   {
     name: "group_size",
     label: "Group size",
-    about: "The fewest neighbours that count as a group.",
+    about: "The smallest number of people that counts as a group.",
     min: 2,
     max: 20,
     step: 1,
@@ -26,7 +26,7 @@ const SETTINGS = [
   {
     name: "reach",
     label: "Reach",
-    about: "How far a neighbour may stand from another member.",
+    about: "How far apart people can stand and still be one group.",
     min: 1,
     max: 20,
     step: 0.5,
@@ -46,7 +46,7 @@ export function FlagSettings({
       title="When to raise a flag"
       about={
         editable
-          ? "A change applies to this source's recordings too. You are asked before it removes open alerts."
+          ? "Changes also apply to existing recordings. Mien asks before it removes open alerts."
           : "An analyst or an administrator can change these."
       }
     >
@@ -77,8 +77,8 @@ export function FlagSettings({
         ))}
         {source.earlier_method > 0 && (
           <Text size="xs" role="note">
-            {count(source.earlier_method, "recording was", "recordings were")} read by an earlier method, whose flags
-            these settings do not change.{" "}
+            {count(source.earlier_method, "recording was", "recordings were")} read by an earlier method. These settings
+            do not change those flags.{" "}
             <Anchor component={Link} to={`/library?source=${source.id}&earlier_method=true`} inherit underline="always">
               Choose which to analyse again
             </Anchor>

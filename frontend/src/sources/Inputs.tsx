@@ -31,7 +31,7 @@ function InputForm({ source, field, onDone }: FormProps) {
       ) : (
         <TextInput
           label="Folder on the server"
-          description="The files that are there now, and all that come, are copied in once complete. They are left as they are."
+          description="Mien copies existing and new files once they are fully written. It never changes or deletes the originals."
           placeholder="/srv/recorder/north-gate"
           data-autofocus
           value={value}
@@ -102,7 +102,7 @@ export function Inputs({ source }: { source: Source }) {
         source={source}
         field="stream_url"
         title="Camera"
-        none="No live stream is watched."
+        none="No live camera is connected."
         state={camera && <Health camera={camera} />}
         trouble={camera ? troubleOf(camera) : undefined}
       />
@@ -110,7 +110,7 @@ export function Inputs({ source }: { source: Source }) {
         source={source}
         field="watched_folder"
         title="Watched folder"
-        none="No folder is watched for a recorder's files."
+        none="Mien can analyse the files that a recorder saves to a folder. No folder is set."
         trouble={folder?.error}
       />
     </>

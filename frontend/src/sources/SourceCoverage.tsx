@@ -20,7 +20,7 @@ function answerTo(canAlert: boolean | null) {
     </>
   ) : (
     <>
-      <EyeOff /> Not in anything that it has seen so far
+      <EyeOff /> No, not in any footage so far
     </>
   );
 }
@@ -45,14 +45,14 @@ export function SourceCoverage({ source }: { source: Source }) {
                     inherit
                     underline="always"
                   >
-                    Show those without
+                    Show the others
                   </Anchor>
                 )}
               </Text>
             )}
             {advice && (
               <Text size="sm">
-                Most often in the way: {reason}. {advice}
+                Most common problem: {reason}. {advice}
               </Text>
             )}
           </Stack>

@@ -35,7 +35,7 @@ function SourceView({ stored }: { stored: Source }) {
   }
 
   const remove = () =>
-    confirmDeletion(`Delete “${source.name}”?`, "Its settings and zones are removed for good.", () =>
+    confirmDeletion(`Delete “${source.name}”?`, "Its settings and zones are permanently deleted.", () =>
       deletion.mutate(undefined, { onSuccess: () => navigate("/sources") }),
     );
 

@@ -81,7 +81,7 @@ export default function SourcesPage() {
               </ul>
             ) : (
               <Empty icon={Cctv} title="You have no sources">
-                Ask an administrator for the right to see one.
+                Ask an administrator for access to a source.
               </Empty>
             )
           }

@@ -77,7 +77,7 @@ async function isWanted(id: number, body: SourceChanges) {
   const effects = [
     removed && `This removes ${count(removed, "open alert")} from the queue.`,
     unchecked && `${count(unchecked, "open alert")} could not be tried in time, and may go${removed ? " too" : ""}.`,
-    "Their links go on working, and they return if you undo the change.",
+    "Links to them keep working, and they come back if you undo the change.",
   ];
   return new Promise<boolean>((answer) =>
     askFirst(

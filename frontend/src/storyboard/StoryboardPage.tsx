@@ -69,7 +69,7 @@ function Sheet({ title, about, query, filters }: Props) {
             />
           ) : (
             <Empty icon={Images} title="No frames">
-              Nothing here has a storyboard frame. That does not mean that it was calm.
+              There are no storyboard frames to show. That does not mean that nothing happened.
             </Empty>
           )
         }
@@ -80,7 +80,7 @@ function Sheet({ title, about, query, filters }: Props) {
           to={withQuery("/storyboard", { ...address, from: rest })}
           onClick={() => scrollTo(0, 0)}
         >
-          It goes on at {inputValue(rest).replace("T", " ")}
+          Continue from {inputValue(rest).replace("T", " ")}
         </Anchor>
       )}
     </Page>
@@ -101,7 +101,7 @@ function OfRecording({ id }: { id: number }) {
               <Anchor component={Link} to={`/recordings/${id}`} inherit c="inherit" underline="always">
                 <bdi>{recording.name}</bdi>
               </Anchor>
-              {!recording.complete && ", which is not analysed to its end"}
+              {!recording.complete && ", which is only partly analysed"}
               {recording.coverage && `. ${recording.coverage.sentence}`}
             </>
           }

@@ -8,7 +8,7 @@ const COLUMNS = ["Workers", "Running", "Waiting", "Longest wait"];
 
 export function QueuePanel({ lanes }: { lanes: Schemas["QueueLane"][] }) {
   return (
-    <Panel title="Jobs" about="Each kind of work has workers of its own, so none waits behind another.">
+    <Panel title="Jobs" about="Each kind of job has its own workers, so a long job does not hold up the others.">
       <Table horizontalSpacing={4}>
         <Table.Thead>
           <Table.Tr>

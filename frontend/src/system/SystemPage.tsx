@@ -39,7 +39,7 @@ export default function SystemPage() {
       <Loaded query={query}>
         {({ problems, lanes, cameras, machines }) => (
           <>
-            <Problems problems={query.error ? [`These figures are old. ${query.error.message}`] : problems} />
+            <Problems problems={query.error ? [`These figures are out of date. ${query.error.message}`] : problems} />
             <SimpleGrid cols={{ base: 1, md: 2 }} spacing="sm">
               <Stack gap="sm">
                 <QueuePanel lanes={lanes} />

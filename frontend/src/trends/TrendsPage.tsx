@@ -131,7 +131,7 @@ export default function TrendsPage() {
             </>
           ) : (
             <Empty icon={Grid3x3} title="No footage on these days">
-              Trends come from live cameras, and from recordings whose start is known.
+              Trends come from live cameras, and from recordings with a start time.
             </Empty>
           )
         }

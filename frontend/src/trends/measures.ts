@@ -34,7 +34,7 @@ export const MEASURES: Record<string, Measure> = {
   },
   coverage: {
     label: "Coverage",
-    about: "The share of the footage in which enough neighbours for an alert could be read.",
+    about: "The share of the footage in which Mien could read enough faces to raise an alert.",
     colour: ACCENT,
     of: (figures) => figures.coverage_group,
     write: percent,

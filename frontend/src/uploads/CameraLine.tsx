@@ -28,7 +28,7 @@ export function CameraLine({ camera, title, span, options, source, onChange }: P
           {title}
         </Text>
         <Text size="xs" c="dimmed">
-          {files} · {span.length ? inWords(span) : "no start from the name"}
+          {files} · {span.length ? inWords(span) : "no start time in the name"}
         </Text>
       </Box>
       <NativeSelect

@@ -7,7 +7,7 @@ import { DATE_ORDERS } from "./dateOrders";
 const TURNS = [
   { value: "0", label: "Not at all" },
   { value: "90", label: "Clockwise" },
-  { value: "180", label: "The other way up" },
+  { value: "180", label: "Upside down" },
   { value: "270", label: "Anticlockwise" },
 ];
 const WIDTHS = [
@@ -44,17 +44,17 @@ export function RecorderSettings({ editor: { source, save }, editable }: { edito
     };
   }
 
-  const byFaces = source.turn == null && source.stretch == null ? "As the faces show" : "Not set";
+  const byFaces = source.turn == null && source.stretch == null ? "Automatic" : "Not set";
   return (
     <Panel
       title="Its recorder's files"
-      about="These apply to files that arrive later, and not to a live stream. A recording keeps its start; Analyse again gives it the new turn, width and frame rate."
+      about="These settings apply to new files, not to a live stream. For an existing recording, “Analyse again” applies the new turn, width and frame rate, but keeps its start time."
     >
       <SimpleGrid cols={{ base: 1, xs: 2, lg: 3 }} spacing="xs" verticalSpacing="xs">
         <NumberInput
           key={`offset ${source.clock_offset}`}
           label="Clock offset, in seconds"
-          description="90 for a clock that is 90 s slow."
+          description="Enter 90 if its clock is 90 s slow."
           allowDecimal={false}
           {...number("clock_offset", 0)}
         />
@@ -66,7 +66,7 @@ export function RecorderSettings({ editor: { source, save }, editable }: { edito
         <NumberInput
           key={`rate ${source.frame_rate}`}
           label="Frames a second"
-          description="Of raw streams that state none."
+          description="For raw streams with no frame rate."
           placeholder="From the name, or a guess"
           {...number("frame_rate", null)}
         />

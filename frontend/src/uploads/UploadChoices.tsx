@@ -108,9 +108,10 @@ export function UploadChoices({ cameras, sources, passedOver, mayAddSources, onS
         ))}
       </Stack>
       <Text size="xs" c="dimmed">
-        A source's zones and sensitivity apply.
-        {cameras[0].name && " Each camera's source is remembered."}
-        {passedOver > 0 && ` ${count(passedOver, "side file is", "side files are")} left out.`}
+        Each file is analysed with its source's zones and sensitivity.
+        {cameras[0].name && " Mien remembers the source for each camera."}
+        {passedOver > 0 &&
+          ` ${count(passedOver, "file that is not footage is", "files that are not footage are")} left out.`}
       </Text>
       {doubt && (
         <Radio.Group
@@ -123,14 +124,14 @@ export function UploadChoices({ cameras, sources, passedOver, mayAddSources, onS
             {DATE_ORDERS.filter(({ value }) => value in doubt.spans).map((option) => (
               <Radio key={option.value} {...option} required />
             ))}
-            <Radio value={UNKNOWN} label="I don't know; leave the start empty" required />
+            <Radio value={UNKNOWN} label="I don't know; leave the start time empty" required />
           </Stack>
         </Radio.Group>
       )}
       {sequences.length > 0 && (
         <Checkbox
           label={sequences.length > 1 ? "Each camera's photos are one sequence" : "These photos are one sequence"}
-          description="They become one recording, ordered by the time they were taken. Otherwise each is a recording of its own, as a clip always is."
+          description="They become one recording, ordered by the time they were taken. Otherwise each photo is a separate recording. Clips are always separate."
           checked={asSequence}
           onChange={(event) => setAsSequence(event.target.checked)}
         />

@@ -19,9 +19,9 @@ import { Route } from "./Route";
 import { ShapeBands } from "./ShapeBands";
 
 const PARTS_OVER_TIME: Record<string, string | undefined> = {
-  "in motion": "allows for people in a video showing less than those who pose for a photo",
-  "resting look": "allows for how this person's face looks at rest",
-  "last moments": "is what the last second adds, so that one odd frame does not decide",
+  "in motion": "corrects for expressions being fainter in video than in posed photos",
+  "resting look": "corrects for how this person's face looks at rest",
+  "last moments": "adds the last second, so that one odd frame does not decide",
 };
 
 function aboutContributions({ contributions, most_probable }: Reading): string {
@@ -113,7 +113,11 @@ export default function Explanation({ track }: { track: number }) {
           </Group>
           {!reading.obstacle && (
             <>
-              <FoldedPart fold="shapes" title="Seven shapes" about="Each value against the band of resting faces.">
+              <FoldedPart
+                fold="shapes"
+                title="Seven shapes"
+                about="Each value is compared with the usual range for faces at rest."
+              >
                 <ShapeBands shapes={reading.shapes} onPoint={setPointed} />
               </FoldedPart>
               {reading.route && (

@@ -27,7 +27,7 @@ function FacesInView() {
   return (
     <section aria-label="Faces in view">
       <Text size="xs" c="dimmed" mb={6}>
-        {count(faces.length, "face")} in view. Choose one, here or in the picture, to see why it was read as it was.
+        {count(faces.length, "face")} in view. Choose one, here or in the picture, to see why it got its label.
       </Text>
       <Group gap={4}>
         {faces.map(({ track, expression }) => (

@@ -59,7 +59,7 @@ export function Anova({ screens }: { screens: Schemas["Screen"][] }) {
   return (
     <Panel
       title="Which features tell expressions apart"
-      about="One-way ANOVA on the examples that were learned from. The larger F, the further the expressions lie apart."
+      about="One-way ANOVA on the training examples. The larger F is, the better the feature separates the expressions."
       actions={
         <SegmentedControl
           aria-label="Features"

@@ -33,7 +33,7 @@ function Results({ comparison, comparing }: { comparison: Schemas["Comparison"];
     <>
       <Panel
         title={`On the same ${count(total(tested), "held-out face")}`}
-        about={`Methods learned from the other ${total(learned).toLocaleString()}. No track is on both sides. Choose a row to see it beside the default.`}
+        about={`The methods were trained on the other ${total(learned).toLocaleString()}. No track is used for both training and testing. Choose a row to compare it with the default model.`}
         actions={again}
       >
         <Standings
@@ -74,8 +74,8 @@ export default function CompareTab() {
           return (
             <Paper withBorder>
               <Empty icon={ChartNoAxesColumn} title="Nothing compared yet">
-                Train a method on your labelled examples, and see it beside the default model on faces that it has not
-                learned from. Refitting the default is the usual first try.
+                Train a method on your labelled examples, and compare it with the default model on faces that it was not
+                trained on. Start by refitting the default model.
               </Empty>
             </Paper>
           );

@@ -69,7 +69,7 @@ export function Standings({ entries, chosen, onChoose, comparing: { run, busy } 
               </UnstyledButton>
               {entry.quality.confusion.labels.includes("not fear") && (
                 <Text size="xs" c="dimmed">
-                  Tells only fear from the rest, which is an easier question.
+                  It only separates fear from everything else, which is an easier task.
                 </Text>
               )}
             </Table.Td>

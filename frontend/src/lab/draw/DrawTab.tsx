@@ -12,9 +12,17 @@ import { Drawing } from "./Drawing";
 
 const SYNTHETIC_MAP = 0;
 const SPACES = [
-  { value: "synthetic", label: "Synthetic", about: "The papers' points, drawn from bands of eyes, lips and brows." },
-  { value: "shapes", label: "Seven shapes", about: "Your examples, by the measures of their mouths, eyes and brows." },
-  { value: "scores", label: "Default scores", about: "Your examples, by what the default model makes of them." },
+  {
+    value: "synthetic",
+    label: "Synthetic",
+    about: "Made-up points to practise on, from published ranges for eyes, lips and brows.",
+  },
+  {
+    value: "shapes",
+    label: "Seven shapes",
+    about: "Your examples, placed by measurements of their mouths, eyes and brows.",
+  },
+  { value: "scores", label: "Default scores", about: "Your examples, placed by the default model's scores." },
 ] as const;
 
 function StoredMap({ id }: { id: number }) {

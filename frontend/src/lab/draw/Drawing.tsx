@@ -21,10 +21,10 @@ import { Mistakes } from "./Mistakes";
 import { useDrawing } from "./useDrawing";
 
 const HOW =
-  "Drag to draw a line, or click corner by corner for a chain. Drag an end to move it, or a middle to bend it.";
+  "Drag to draw a line, or click corner by corner for a chain. Drag an end to move it, or the middle to bend it.";
 
 function faithfulness(stress: number): string {
-  if (stress > 0.2) return "much of the distances is lost, so mind each line's agreement";
+  if (stress > 0.2) return "distances are distorted, so check each line's agreement";
   return stress > 0.1 ? "distances are kept fairly well" : "distances are kept well";
 }
 
@@ -85,7 +85,7 @@ export function Drawing({ map }: { map: Schemas["Map"] }) {
             <Expression key={label} name={label} />
           ))}
           <Text size="xs" c="dimmed">
-            {count(map.place.length, "point")}; hollow ones are held out. Stress {map.stress.toFixed(2)}:{" "}
+            {count(map.place.length, "point")}; hollow ones are held out for testing. Stress {map.stress.toFixed(2)}:{" "}
             {faithfulness(map.stress)}.
           </Text>
         </Group>

@@ -14,12 +14,12 @@ interface Props {
 
 export function Mistakes({ map, wrong, onPoint }: Props) {
   const shown = wrong.length > MOST_SHOWN ? `${MOST_SHOWN} of the ${wrong.length.toLocaleString()}. All` : "They";
-  const about = wrong.length ? `${shown} are ringed on the map; point at one to find it.` : "None.";
+  const about = wrong.length ? `${shown} are circled on the map. Point at one to find it.` : "None.";
   // Taken at even steps, since examples lie in the order of their labels.
   const step = Math.max(1, wrong.length / MOST_SHOWN);
   const sample = wrong.slice(0, MOST_SHOWN).map((_, index) => wrong[Math.floor(index * step)]);
   return (
-    <Panel title="Read wrongly" about={about}>
+    <Panel title="Mistakes" about={about}>
       <SimpleGrid cols={5} spacing={6} verticalSpacing={6} onPointerLeave={() => onPoint(null)}>
         {sample.map(({ point, read_as }) => (
           <UnstyledButton

@@ -10,7 +10,7 @@ import type { Point } from "./geometry";
 const STEPS_KEPT = 100;
 const CARRIED =
   "The examples have changed, and your lines were carried over to the new map. Check them before you save.";
-const LEFT_BEHIND = "Your earlier lines could not be carried over, since the examples that they parted are gone.";
+const LEFT_BEHIND = "Your earlier lines could not be carried over, because the examples that they separated are gone.";
 
 const drawingQuery = (map: number, lines: Line[]) =>
   queryOptions({

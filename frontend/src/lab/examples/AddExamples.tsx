@@ -28,8 +28,8 @@ function FromRecording({ onStarted }: { onStarted: () => void }) {
   return (
     <Stack gap="sm">
       <Text size="sm" c="dimmed">
-        Up to 300 of its faces come into the grid, for you to label. To take a labelled span of one track, choose that
-        face on the recording's page and press “Use as examples”.
+        Mien adds up to 300 of its faces for you to label. To add only one person, click their face on the recording's
+        page and press “Use as examples”.
       </Text>
       <RecordingSelect value={recording} onChange={setRecording} />
       <Button

@@ -77,7 +77,7 @@ export function CollectSpan(props: Props) {
       <Button size="compact-sm" variant="default" leftSection={<FlaskConical />} onClick={dialog.open}>
         Use as examples
       </Button>
-      <Modal opened={opened} onClose={dialog.close} title="Collect a span of this track">
+      <Modal opened={opened} onClose={dialog.close} title="Collect examples of this face">
         <SpanForm {...props} />
       </Modal>
     </>

@@ -52,7 +52,7 @@ function Faces({ counts: { labels, unlabelled, disputed } }: { counts: Schemas["
   return (
     <Panel
       title="Faces"
-      about="The least certain come first, with the default model's guess under each. Disputed ones have a label that is not its guess."
+      about="The default model's guess is under each face, and the least certain come first. “Disputed” means that the label differs from the guess."
       actions={deleteAll}
     >
       <Group gap={4} role="radiogroup" aria-label="Show">

@@ -104,7 +104,7 @@ export function Grid({ examples }: { examples: Example[] }) {
       run: () => label(() => name),
     })),
     { keys: ["Enter"], label: "Accept the model's guess", run: accept },
-    { keys: ["x"], label: "Take the label away", run: unlabel },
+    { keys: ["x"], label: "Remove the label", run: unlabel },
     {
       keys: ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown"],
       label: "Move; with Shift, select",
@@ -127,7 +127,7 @@ export function Grid({ examples }: { examples: Example[] }) {
           </Button>
         ))}
         <IconButton icon={Check} label="Accept the model's guess" shortcut="Enter" onClick={accept} />
-        <IconButton icon={Eraser} label="Take the label away" shortcut="X" onClick={unlabel} />
+        <IconButton icon={Eraser} label="Remove the label" shortcut="X" onClick={unlabel} />
         <IconButton icon={Undo2} label="Undo" shortcut="Z" disabled={!undoable.length} onClick={undo} />
         <IconButton icon={Trash2} label="Delete the selected" shortcut="Delete" onClick={remove} />
       </Group>

@@ -58,7 +58,7 @@ export function useDeleteExamples() {
     onSuccess({ examples, models, sources }, which) {
       const names = sources.map((user) => known?.find(({ id }) => id === user)?.name);
       const consequence = [
-        "Maps and comparisons that used them are dropped; the recordings stay.",
+        "Maps and comparisons that used them are deleted too. The recordings stay.",
         models.length > 0 && `These models hold some of them and will be retired: ${models.join(", ")}.`,
         ...new Set(names.map((name) => `${name ? `“${name}”` : "Another source"} will go back to the default model.`)),
       ]

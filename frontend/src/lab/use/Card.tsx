@@ -61,7 +61,7 @@ export function Card({ model }: { model: Model }) {
         {retired_at && <Text size="sm">Retired on {dayAndTime(retired_at)}. Its file is deleted.</Text>}
         {holds_examples && !retired_at && (
           <Text size="sm">
-            This model holds the numbers of single faces. It is retired when any of its examples is deleted.
+            This model stores measurements of individual faces. It is retired when any of its examples is deleted.
           </Text>
         )}
         <div className={classes.halves}>

@@ -101,7 +101,10 @@ export function Trial({ model }: { model: number }) {
   );
   const task = useTask(start.data?.id).data;
   return (
-    <Panel title="Try it on a recording" about="Up to ten minutes, beside the present result, which does not change.">
+    <Panel
+      title="Try it on a recording"
+      about="Compare up to ten minutes with the current result. The recording's results do not change."
+    >
       <Stack gap="sm">
         <Group gap={6} align="end">
           <RecordingSelect value={recording} onChange={setRecording} />

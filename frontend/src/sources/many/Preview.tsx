@@ -63,7 +63,7 @@ export function Preview({ cameras, onBack, onAdded }: Props) {
   const untested = chosen.filter((camera) => !trials.get(camera)?.frame);
   const working = [...trials.values()].filter(({ frame }) => frame).length;
   const complaint = refused
-    ? `Testing stopped at “${refused.name}”, whose password was refused: recorders lock an account after a few tries. Go back and correct it.`
+    ? `Testing stopped at “${refused.name}”, whose password was refused. Recorders lock an account after a few wrong tries, so go back and correct it.`
     : add.error?.message;
 
   return (

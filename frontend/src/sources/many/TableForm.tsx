@@ -17,7 +17,7 @@ export function TableForm({ onPreview }: { onPreview: (cameras: Proposal[]) => v
     <Form action="Preview" saving={preview} onSubmit={() => read(new File([text], "the pasted table"))}>
       <Textarea
         label="Paste from a spreadsheet"
-        description="The columns are name and address, and perhaps group, user and password."
+        description="The columns are name and address. Group, user and password are optional."
         placeholder={EXAMPLE}
         rows={7}
         wrap="off"
