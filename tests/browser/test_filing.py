@@ -98,7 +98,7 @@ def test_a_clip_among_photos_is_not_part_of_their_sequence(page, server, clip, t
 def test_a_source_turns_its_pictures_by_hand(page, server, tmp_path):
     source = server.api.post("sources/", json={"name": "Ceiling"}).json()["id"]
     page.goto(f"/sources/{source}")
-    page.get_by_label("Turn the picture").select_option(label="The other way up")
+    page.get_by_label("Turn the picture").select_option(label="Upside down")
     page.get_by_label("Clock offset").fill("-90")
     page.keyboard.press("Enter")
     wait_for(lambda: server.get(f"sources/{source}/")["clock_offset"] == -90, "the offset")
