@@ -33,7 +33,7 @@ function Totals({ total }: { total: Figures }) {
     [
       "Coverage",
       percent(total.coverage_group ?? 0),
-      `had a readable group; ${percent(total.coverage_faces ?? 0)} a face`,
+      `had a readable group, and ${percent(total.coverage_faces ?? 0)} a readable face`,
     ],
     ["Alerts", total.alerts.toLocaleString(), `${(total.alerts - judged).toLocaleString()} still open`],
     ["Confirmed", judged ? percent(total.confirmed_share ?? 0) : "–", `of ${count(judged, "judged alert")}`],

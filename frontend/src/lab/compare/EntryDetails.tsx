@@ -52,7 +52,7 @@ export function EntryDetails({ entry: { name, model, recipe, quality, sweep } }:
       </table>
       <Title order={3}>Pose sweep</Title>
       <Text size="xs" c="dimmed">
-        Accuracy as {count(sweep.faces, "held-out face")} are turned out of the picture.
+        Accuracy as {count(sweep.faces, "held-out face")} are turned away from the camera.
       </Text>
       <PoseSweep sweep={sweep} />
     </Panel>

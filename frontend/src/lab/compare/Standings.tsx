@@ -5,7 +5,7 @@ import { IconButton } from "@/ui/IconButton";
 import { finePercent, interval } from "../words";
 import type { Comparing, Entry } from "./queries";
 
-const FIGURES = { balanced_accuracy: "Balanced", macro_f1: "Macro-F1", answered: "Answers" } as const;
+const FIGURES = { balanced_accuracy: "Balanced", macro_f1: "Macro-F1", answered: "Not uncertain" } as const;
 
 /** An accuracy with its interval, on a scale from 0 to 100% that marks the default's. */
 function Range({ estimate, mark }: { estimate: Schemas["Estimate"]; mark: number | null }) {
