@@ -65,7 +65,7 @@ def test_a_password_is_changed_in_the_page_and_reset_from_the_command_line(open_
     choose(page, "Account and theme", "Change password")
     page.get_by_label("Current password").fill(ADMIN["password"])
     for label in ("New password", "Repeat the new password"):
-        page.get_by_label(label).fill(PASSWORD)
+        page.get_by_label(label, exact=True).fill(PASSWORD)
     page.keyboard.press("Enter")
     expect(page.get_by_role("heading", name="Your password has been changed")).to_be_visible()
 
