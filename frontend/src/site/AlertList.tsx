@@ -27,6 +27,8 @@ const extentOf = (alerts: Alert[]): Together => ({
   end: secondsOf(alerts[alerts.length - 1].started_at),
 });
 
+const delayInWords = (seconds: number) => (seconds < 0.5 ? "same time" : `${Math.round(seconds)} s later`);
+
 /** None if the list is cut short, since marking only the latest would say that the others came alone. */
 export function togetherAmong({ clusters, count: total }: Schemas["SiteAlerts"]): Together[] {
   if (clusters.flatMap(({ alerts }) => alerts).length < total) return [];
@@ -71,7 +73,7 @@ const Cluster = memo(function Cluster({
             {nameOf(alert.source)}
           </Anchor>
           <Expression name={alert.expression} />
-          {place > 0 && <span>{Math.round(secondsOf(alert.started_at) - start)} s later</span>}
+          {place > 0 && <span>{delayInWords(secondsOf(alert.started_at) - start)}</span>}
           {alert.status !== "open" && (
             <Text span inherit ml="auto" fw={500}>
               {capitalised(alert.status ?? "")}
