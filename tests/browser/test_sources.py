@@ -77,7 +77,7 @@ def test_footage_in_which_no_group_could_be_read_says_so_everywhere(page, seed):
     seed.crowd(faces=2, turns=[], seconds=5, name="pair.mp4")
     page.goto("/sources/1")
     answer = region(page, "Can this camera raise a group alert?")
-    expect(answer).to_contain_text("Not in anything that it has seen")
+    expect(answer).to_contain_text("No, not in any footage so far")
     expect(answer).to_contain_text("lower the group size")
     page.goto("/")
     page.get_by_role("link", name="Show those recordings").click()
