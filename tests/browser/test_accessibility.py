@@ -69,3 +69,12 @@ def test_the_help_lists_the_open_pages_keys(page):
     page.keyboard.press("?")
     expect(page.get_by_role("dialog")).to_contain_text("Next alert")
     assert faults_in_both_themes(page) == []
+
+
+def test_a_tablet_shows_the_whole_navigation(page, crowd):
+    page.goto("/library")
+    navigation = page.get_by_role("navigation", name="Main")
+    expect(navigation).to_contain_text("2")
+    for width in (768, 1024, 1200):
+        page.set_viewport_size({"width": width, "height": 800})
+        expect(navigation.get_by_role("link").last).to_be_in_viewport(ratio=0.99)

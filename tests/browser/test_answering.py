@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from emotions.events.drawing import COLOURS
@@ -104,10 +105,11 @@ def test_a_tick_does_not_outweigh_a_later_verdict(page, server, crowd):
     assert statuses(server) == ["open", "open"]
 
 
-def test_on_a_phone_an_alerts_link_needs_no_scrolling(page, server, crowd):
+@pytest.mark.parametrize("size", [SMALL_PHONE, {"width": 820, "height": 1000}], ids=["phone", "tablet"])
+def test_an_alerts_link_needs_no_scrolling(page, server, crowd, size):
     start_at(server, crowd, "2026-03-01T21:40:00")
     last = server.get("flags/", alert=True, order="latest")["results"][0]
-    page.set_viewport_size(SMALL_PHONE)
+    page.set_viewport_size(size)
     page.goto(f"/recordings/{crowd}?t={last['start']:.1f}&flag={last['id']}")
     answer = region(page, "Answer")
     expect(answer).to_contain_text(re.compile("21:40:1.*anger"))

@@ -10,20 +10,30 @@ from tests.server import wait_for
 
 GROUP_OUTLINE = "#ff6b4a"
 
-# While the video plays: how far the drawn box's centre is from the head's, in shares of the picture's width.
+PACE = 53  # pixels a second
+
+# For 21 frames that the browser puts on screen, replaying as needed: how far the drawn box's centre is from the head's,
+# in shares of the picture's width. On a busy machine the pixels that can be read are already those of a later frame.
 DRIFTS = f"""async canvas => {{
     const video = document.querySelector("video");
     const row = new OffscreenCanvas(video.videoWidth, 1).getContext("2d");
+    const replay = () => document.querySelector("[aria-label=Play]")?.click();
     const drifts = [];
-    while (!video.ended) {{
-        await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
-        row.drawImage(video, 0, -130);
+    const replaying = setInterval(replay, 100);
+    while (drifts.length < 21) {{
+        const {{mediaTime}} = await new Promise((resolve) => video.requestVideoFrameCallback((_, on) => resolve(on)));
+        await new Promise(requestAnimationFrame);
+        const frame = new VideoFrame(video);
+        const movedSince = {PACE} * (frame.timestamp / 1e6 - mediaTime);
+        row.drawImage(frame, 0, -130);
+        frame.close();
         const reds = row.getImageData(0, 0, video.videoWidth, 1).data.filter((_, index) => index % 4 === 0);
         const differs = (red) => Math.abs(red - reds[0]) > 20;
-        const head = (reds.findIndex(differs) + reds.findLastIndex(differs)) / 2 / reds.length;
+        const head = ((reds.findIndex(differs) + reds.findLastIndex(differs)) / 2 - movedSince) / reds.length;
         const [drawn, {{left, width}}] = [({DRAWN})(canvas), video.getBoundingClientRect()];
         drifts.push(drawn ? Math.abs(((drawn[0] + drawn[2]) / 2 - left) / width - head) : 1);
     }}
+    clearInterval(replaying);
     return drifts;
 }}"""
 
@@ -36,13 +46,13 @@ WRAPS = """async timer => {
 
 @pytest.mark.parametrize(("size", "faster"), [(DESKTOP, 1), (PHONE, 2)], ids=["desktop at 2x", "phone at 4x"])
 def test_a_box_stays_on_a_moving_face(page, server, tmp_path, size, faster):
-    recording = server.upload(write_clip(tmp_path / "walk.mp4", 6, lambda t: [(80 + 53 * t, 130, 60)], rate=15))
+    recording = server.upload(write_clip(tmp_path / "walk.mp4", 6, lambda t: [(80 + PACE * t, 130, 60)], rate=15))
     server.wait(recording)
     page.set_viewport_size(size)
     open_recording(page, recording)
     wait_for(lambda: page.locator("video").evaluate("video => video.readyState == 4"), "the video", 60)
-    for key in ["."] * faster + ["Space"]:
-        page.keyboard.press(key)
+    for _ in range(faster):
+        page.keyboard.press(".")
 
     # The face is an eighth of the picture wide, and crosses two thirds of it.
     assert statistics.median(overlay(page).evaluate(DRIFTS)) < 0.04

@@ -6,7 +6,7 @@ import { capitalised } from "@/ui/words";
 const NAMES: Record<string, string> = { " ": "Space", ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓" };
 
 export function ShortcutHelp({ opened, onClose }: { opened: boolean; onClose: () => void }) {
-  const groups = useStore(offeredShortcuts);
+  const groups = useStore(offeredShortcuts).filter(({ shortcuts }) => shortcuts.length);
   return (
     <Modal opened={opened} onClose={onClose} title="Keyboard shortcuts" size={groups.length > 2 ? 860 : "lg"}>
       <div style={{ columns: "240px", columnGap: 32 }}>

@@ -1,5 +1,4 @@
 import { Button, Checkbox, Group, Paper, SegmentedControl } from "@mantine/core";
-import { useMediaQuery } from "@mantine/hooks";
 import { Undo2, X } from "lucide-react";
 import { useNavigate } from "react-router";
 import { useRole } from "@/account/session";
@@ -15,6 +14,7 @@ import { linkTo, placeAndTime } from "@/flags/wording";
 import { MoreRows } from "@/ui/MoreRows";
 import { Page } from "@/ui/Page";
 import rows from "@/ui/Rows.module.css";
+import { useOneColumn } from "@/ui/screens";
 import { useShortcuts } from "@/ui/shortcuts";
 import { singleClick } from "@/ui/singleClick";
 import { Loaded } from "@/ui/states";
@@ -40,7 +40,7 @@ export default function QueuePage() {
   const list = useFlags({ alert: true, ...filters });
   const statusOf = useStatusOf();
   const listed = list.data?.filter((flag) => statusOf(flag) === status) ?? [];
-  const wide = useMediaQuery("(width >= 62em)", true, { getInitialValueInEffect: false });
+  const wide = !useOneColumn();
   const navigate = useNavigate();
   const { alerts, selected, place, lingers, select, bringBack, letGo, give } = useSelection(
     listed,

@@ -16,7 +16,7 @@ import rows from "@/ui/Rows.module.css";
 import { useShortcuts } from "@/ui/shortcuts";
 import { Empty, Loaded } from "@/ui/states";
 import { useAddress } from "@/ui/useAddress";
-import { usePhone } from "@/ui/usePhone";
+import { useOneColumn } from "@/ui/screens";
 import { useReview } from "./review";
 
 function NoFlags({ alerts }: { alerts: boolean }) {
@@ -52,7 +52,7 @@ function FlagDetails({ flag, onGive }: { flag: Flag; onGive: (status: FlagStatus
   const { recording, showFace } = useReview();
   return (
     <Stack gap="sm">
-      <VerdictForm flag={flag} onGive={onGive} pinned={usePhone()} />
+      <VerdictForm flag={flag} onGive={onGive} pinned={useOneColumn()} />
       <FlagEvidence flag={flag} onFace={showFace} />
       {recording.kind === "video" && <ExportClipButton flag={flag} />}
       <PreviewClipButton flag={flag} />
@@ -66,9 +66,9 @@ export function FlagList({ alerts, hidden }: { alerts: boolean; hidden: boolean 
   const { recording, flag: selectedId, showFlag, playhead } = useReview();
   const list = useFlags({ recording: recording.id, alert: alerts, order: "time" });
   const linked = useFlag(selectedId);
-  // On a phone, a link to a flag opens on the video, with the buttons pinned beneath it.
+  // In one column, a link to a flag opens on the video, with the buttons pinned beneath it.
   const [{ flag: opened }] = useAddress();
-  const phone = usePhone();
+  const oneColumn = useOneColumn();
   const listed = list.data ?? [];
   // A link or the timeline can select a flag beyond the pages that are loaded.
   const flags = linked?.alert === alerts && !listed.some(({ id }) => id === linked.id) ? [...listed, linked] : listed;
@@ -104,7 +104,7 @@ export function FlagList({ alerts, hidden }: { alerts: boolean; hidden: boolean 
               <FlagRow
                 key={flag.id}
                 selected={flag.id === selectedId}
-                staysPut={phone && flag.id === Number(opened)}
+                staysPut={oneColumn && flag.id === Number(opened)}
                 onSelect={() => show(flag)}
                 summary={<FlagSummary flag={flag}>{when(flag)}</FlagSummary>}
                 details={<FlagDetails flag={flag} onGive={give} />}

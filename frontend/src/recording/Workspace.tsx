@@ -9,16 +9,16 @@ import { Stage } from "@/player/Stage";
 import { Storyboard } from "@/storyboard/Storyboard";
 import { Timeline } from "@/timeline/Timeline";
 import { useAddress } from "@/ui/useAddress";
-import { usePhone } from "@/ui/usePhone";
+import { useOneColumn } from "@/ui/screens";
 import classes from "./RecordingPage.module.css";
 import { useLiveResults } from "./results";
 import { type Review, ReviewContext, useNewReview } from "./review";
 import { SidePanel } from "./SidePanel";
 
 /** A guard who taps an alert's link sees its scene at once. */
-function useLoopOnPhone({ recording, playhead }: Review, id: number | null) {
+function useLoopInOneColumn({ recording, playhead }: Review, id: number | null) {
   const flag = useFlag(id);
-  const wanted = usePhone() && recording.kind === "video" && flag?.alert && flag.recording === recording.id;
+  const wanted = useOneColumn() && recording.kind === "video" && flag?.alert && flag.recording === recording.id;
   const play = useEffectEvent(() => flag && playhead.setLoop(sceneOf(flag)));
   useEffect(() => void (wanted && play()), [wanted]);
 }
@@ -26,7 +26,7 @@ function useLoopOnPhone({ recording, playhead }: Review, id: number | null) {
 export function Workspace({ recording }: { recording: Recording }) {
   const [address] = useAddress();
   const review = useNewReview(recording, address);
-  useLoopOnPhone(review, address.track ? null : Number(address.flag));
+  useLoopInOneColumn(review, address.track ? null : Number(address.flag));
   const isPhoto = recording.kind === "photo";
   useLiveResults(recording);
   return (

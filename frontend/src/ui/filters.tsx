@@ -7,7 +7,7 @@ import { inputValue, today } from "@/time/format";
 import { IconButton } from "./IconButton";
 import { useShortcuts } from "./shortcuts";
 import { useAddress } from "./useAddress";
-import { usePhone } from "./usePhone";
+import { usePhone } from "./screens";
 
 const ENDS = ["From", "To"];
 

@@ -1,3 +1,0 @@
-import { useMediaQuery } from "@mantine/hooks";
-
-export const usePhone = () => useMediaQuery("(width < 48em)", false, { getInitialValueInEffect: false });
