@@ -1,7 +1,7 @@
 import { useMutation, useMutationState } from "@tanstack/react-query";
 import { useEffect, useEffectEvent } from "react";
 import { useRole } from "@/account/session";
-import { queryClient, refresh } from "@/api/cache";
+import { queryClient, refresh, refreshAll } from "@/api/cache";
 import { api, byId, dataOf } from "@/api/client";
 import type { Flag, FlagStatus, Schemas } from "@/api/types";
 import { writeComment } from "@/ui/CommentThread";
@@ -66,7 +66,7 @@ export function useJudge(flag: Flag | undefined, onJudged?: (flag: Flag, status:
       reviewed.set([...reviewed.get(), id]);
       await remember(judged);
     },
-    onError: () => ["flags", "flag"].forEach((name) => void refresh([name])),
+    onError: () => refreshAll("flags", "flag"),
   });
   return async (status: FlagStatus) => {
     if (!flag) return;
@@ -82,7 +82,7 @@ async function inBulk(action: Schemas["BulkVerdictRequest"]["action"], flags: Se
   const { changed, refused } = await dataOf(api.POST("/api/v1/flags/bulk/", { body: { action, flags } }));
   changed.forEach(({ id, version }) => seen.set(id, version));
   if (refused.length)
-    tellFailure(new Error(`${count(refused.length, "alert was", "alerts were")} left alone. ${refused[0].error}`));
+    tellFailure(new Error(`${count(refused.length, "alert was", "alerts were")} not changed. ${refused[0].error}`));
   return changed;
 }
 

@@ -1,8 +1,8 @@
-import { Button, Stack } from "@mantine/core";
-import { Check, EyeOff, Film, Hourglass } from "lucide-react";
+import { Stack } from "@mantine/core";
+import { Check, EyeOff, Hourglass } from "lucide-react";
 import type { Flag, FlagStatus } from "@/api/types";
 import { withoutAlerts } from "@/library/withoutAlerts";
-import { PreviewClipButton } from "@/clips/dialogs";
+import { ExportClipButton, PreviewClipButton } from "@/clips/dialogs";
 import { AddToIncident } from "@/incidents/AddToIncident";
 import { FlagEvidence } from "@/flags/FlagEvidence";
 import { FlagRow } from "@/flags/FlagRow";
@@ -11,13 +11,12 @@ import { useFlag, useFlags } from "@/flags/queries";
 import { VerdictForm } from "@/flags/VerdictForm";
 import { useJudge, useUndo, useVerdictShortcuts } from "@/flags/verdicts";
 import { moment } from "@/time/format";
-import { useDownload } from "@/ui/anonymous";
 import { MoreRows } from "@/ui/MoreRows";
 import rows from "@/ui/Rows.module.css";
 import { useShortcuts } from "@/ui/shortcuts";
 import { Empty, Loaded } from "@/ui/states";
 import { useAddress } from "@/ui/useAddress";
-import { usePhone } from "@/ui/usePhone";
+import { useOneColumn } from "@/ui/screens";
 import { useReview } from "./review";
 
 function NoFlags({ alerts }: { alerts: boolean }) {
@@ -51,16 +50,11 @@ function NoFlags({ alerts }: { alerts: boolean }) {
 
 function FlagDetails({ flag, onGive }: { flag: Flag; onGive: (status: FlagStatus) => void }) {
   const { recording, showFace } = useReview();
-  const download = useDownload();
   return (
     <Stack gap="sm">
-      <VerdictForm flag={flag} onGive={onGive} pinned={usePhone()} />
+      <VerdictForm flag={flag} onGive={onGive} pinned={useOneColumn()} />
       <FlagEvidence flag={flag} onFace={showFace} />
-      {recording.kind === "video" && (
-        <Button {...download(`/flags/${flag.id}/clip.mp4`)} variant="default" size="xs" leftSection={<Film />}>
-          Export clip
-        </Button>
-      )}
+      {recording.kind === "video" && <ExportClipButton flag={flag} />}
       <PreviewClipButton flag={flag} />
       <AddToIncident flags={[flag]} withKey />
     </Stack>
@@ -72,9 +66,9 @@ export function FlagList({ alerts, hidden }: { alerts: boolean; hidden: boolean 
   const { recording, flag: selectedId, showFlag, playhead } = useReview();
   const list = useFlags({ recording: recording.id, alert: alerts, order: "time" });
   const linked = useFlag(selectedId);
-  // On a phone, a link to a flag opens on the video, with the buttons pinned beneath it.
+  // In one column, a link to a flag opens on the video, with the buttons pinned beneath it.
   const [{ flag: opened }] = useAddress();
-  const phone = usePhone();
+  const oneColumn = useOneColumn();
   const listed = list.data ?? [];
   // A link or the timeline can select a flag beyond the pages that are loaded.
   const flags = linked?.alert === alerts && !listed.some(({ id }) => id === linked.id) ? [...listed, linked] : listed;
@@ -110,7 +104,7 @@ export function FlagList({ alerts, hidden }: { alerts: boolean; hidden: boolean 
               <FlagRow
                 key={flag.id}
                 selected={flag.id === selectedId}
-                staysPut={phone && flag.id === Number(opened)}
+                staysPut={oneColumn && flag.id === Number(opened)}
                 onSelect={() => show(flag)}
                 summary={<FlagSummary flag={flag}>{when(flag)}</FlagSummary>}
                 details={<FlagDetails flag={flag} onGive={give} />}

@@ -3,7 +3,7 @@ import { useMutation } from "@tanstack/react-query";
 import { PencilLine } from "lucide-react";
 import { useNavigate } from "react-router";
 import { useRole } from "@/account/session";
-import { refresh } from "@/api/cache";
+import { refreshAll } from "@/api/cache";
 import { api, byId, dataOf } from "@/api/client";
 import type { Recording } from "@/api/types";
 
@@ -28,15 +28,15 @@ export function SampleNotice({ recording }: { recording: Recording }) {
   const { mutate, isPending } = useMutation({
     mutationFn: () => dataOf(api.DELETE("/api/v1/recordings/{id}/", byId(recording.id))),
     onSuccess() {
-      for (const name of ["recordings", "flags", "sources"]) void refresh([name]);
+      refreshAll("recordings", "flags", "sources");
       return navigate("/");
     },
   });
   return (
     <Alert icon={<PencilLine />} color="gray" py={8} role="note">
       <Group justify="space-between" gap={6}>
-        This is a sample: the people are drawn and follow a script, and Mien raised the alerts as it would for yours. It
-        sends no message.
+        This is a sample with drawn people who follow a script. Mien raised its alerts as it would for your footage, but
+        sends no messages about them.
         {useRole()("reviewer") && (
           <Button size="compact-xs" variant="default" loading={isPending} onClick={() => mutate()}>
             Remove the sample
