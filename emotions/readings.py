@@ -1,7 +1,6 @@
 """Readings, held in columns, and the format in which they are stored."""
 
 import io
-import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cache
@@ -13,9 +12,6 @@ from emotions.errors import InputError
 from emotions.expressions import name_of
 
 FORMAT_VERSION = 2  # version 1 has the same columns, and never the obstacle "covered"
-
-# NumPy reads each array's header with `ast`, which in Python 3.11 now and then fails when two threads use it.
-_parsing = threading.Lock()
 
 # Why a face is unreadable; a reading's `obstacle` is an index into this.
 OBSTACLES = ("", "too small", "blurred", "turned away", "too dark", "out of frame", "covered")
@@ -74,7 +70,7 @@ class Readings:
 
     @classmethod
     def from_bytes(cls, content: bytes) -> Self:
-        with _parsing, np.load(io.BytesIO(content)) as stored:
+        with np.load(io.BytesIO(content)) as stored:
             if stored["version"] > FORMAT_VERSION:
                 raise InputError("These readings were stored by a newer version of Mien.")
             labels, parts = tuple(stored["labels"].tolist()), tuple(stored["parts"].tolist())

@@ -8,10 +8,12 @@ PYTHON = Path(__file__).parents[1] / ".venv-mediapipe/bin/python"
 
 
 def install() -> Path:
+    uv = [sys.executable, "-m", "uv", "--quiet", "--no-config"]
     if not PYTHON.exists():
-        subprocess.run([sys.executable, "-m", "venv", PYTHON.parents[1]], check=True)
+        # It is built for no later Python.
+        subprocess.run([*uv, "venv", "--no-project", "--python", ">=3.11,<3.13", PYTHON.parents[1]], check=True)
     if subprocess.run([PYTHON, "-c", "import mediapipe"], capture_output=True).returncode:
-        subprocess.run([PYTHON, "-m", "pip", "install", "--quiet", "--no-compile", "mediapipe==0.10.21"], check=True)
+        subprocess.run([*uv, "pip", "install", "--python", PYTHON, "mediapipe==0.10.21"], check=True)
     return PYTHON
 
 

@@ -7,7 +7,7 @@ import { DATE_ORDERS } from "./dateOrders";
 const TURNS = [
   { value: "0", label: "Not at all" },
   { value: "90", label: "Clockwise" },
-  { value: "180", label: "The other way up" },
+  { value: "180", label: "Upside down" },
   { value: "270", label: "Anticlockwise" },
 ];
 const WIDTHS = [
@@ -44,7 +44,7 @@ export function RecorderSettings({ editor: { source, save }, editable }: { edito
     };
   }
 
-  const byFaces = source.turn == null && source.stretch == null ? "As the faces show" : "Not set";
+  const byFaces = source.turn == null && source.stretch == null ? "Automatic" : "Not set";
   return (
     <Panel
       title="Its recorder's files"
@@ -54,7 +54,7 @@ export function RecorderSettings({ editor: { source, save }, editable }: { edito
         <NumberInput
           key={`offset ${source.clock_offset}`}
           label="Clock offset, in seconds"
-          description="90 for a clock that is 90 s slow."
+          description="Enter 90 if its clock is 90 s slow."
           allowDecimal={false}
           {...number("clock_offset", 0)}
         />
@@ -66,7 +66,7 @@ export function RecorderSettings({ editor: { source, save }, editable }: { edito
         <NumberInput
           key={`rate ${source.frame_rate}`}
           label="Frames a second"
-          description="Of raw streams that state none."
+          description="For raw streams with no frame rate."
           placeholder="From the name, or a guess"
           {...number("frame_rate", null)}
         />
