@@ -4,7 +4,6 @@ import statistics
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TypeVar
 
 import click
 from playwright.sync_api import Browser, BrowserContext, Locator, Page, sync_playwright
@@ -25,8 +24,6 @@ PAN = """async (canvas, frames) => {
     return times.slice(1).map((time, index) => time - times[index]);
 }"""
 
-T = TypeVar("T")
-
 
 @dataclass
 class Visitor:
@@ -41,18 +38,18 @@ class Visitor:
     def __str__(self) -> str:
         return f"Chromium {self.browser.version}, 1440×900, {self.runs} runs"
 
-    def first_visits(self, visit: Callable[[Page], T]) -> list[T]:
+    def first_visits[T](self, visit: Callable[[Page], T]) -> list[T]:
         found = []
         for _ in range(self.runs):
             with new_context(self.browser, self.url, self.cookies) as context:
                 found.append(visit_in(context, visit))
         return found
 
-    def later_visits(self, visit: Callable[[Page], T]) -> list[T]:
+    def later_visits[T](self, visit: Callable[[Page], T]) -> list[T]:
         return [visit_in(self.context, visit) for _ in range(1 + self.runs)][1:]
 
 
-def visit_in(context: BrowserContext, visit: Callable[[Page], T]) -> T:
+def visit_in[T](context: BrowserContext, visit: Callable[[Page], T]) -> T:
     with context.new_page() as page:
         return visit(page)
 

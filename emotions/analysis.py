@@ -81,7 +81,7 @@ class Analysis:
         summaries.add(self.readings)
         return summaries.rows(self.flags)
 
-    def plot(self, title: str | None = None) -> "Figure":
+    def plot(self, title: str | None = None) -> Figure:
         """The timeline, as a Matplotlib figure.
 
         >>> result.plot().savefig("timeline.png")

@@ -15,7 +15,7 @@ class Fault(Exception):
     """Mien or its installation went wrong, and no input is blamed. The message can be shown to anybody."""
 
     @classmethod
-    def of(cls, error: BaseException | None) -> "Fault":
+    def of(cls, error: BaseException | None) -> Fault:
         """It names only the kind of error, since an error's own words may quote a path or a password."""
         if isinstance(error, Fault):
             return error

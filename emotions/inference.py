@@ -4,7 +4,6 @@ import math
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
-from typing import Generic, TypeVar
 
 import cv2
 import numpy as np
@@ -33,13 +32,12 @@ _TRACKLETS_PER_SEGMENT = 400_000
 _NO_FACE = 0.95  # a doubtful one stays, as unreadable
 _NOBODY = Sighting(0.0, np.empty(0, np.int32), np.empty((0, POINTS, 3), np.float32), np.empty(0, FACE))
 
-AnyReadings = TypeVar("AnyReadings", bound=Readings)
 
 cv2.setNumThreads(1)  # the stages already fill the cores, and OpenCV's own threads spin while they wait
 
 
 @dataclass(frozen=True)
-class Chunk(Generic[AnyReadings]):
+class Chunk[AnyReadings: Readings]:
     """What was seen in a span of time. FrameReadings carry tracklet numbers, which the tracker turns into tracks."""
 
     start: float
@@ -93,7 +91,7 @@ def see(
     yield chunk(min(progress.seconds, end), progress.truncated)
 
 
-def follow(frames: Iterable[Frame], model: Model, effort: Effort) -> Generator[Sighting, None, None]:
+def follow(frames: Iterable[Frame], model: Model, effort: Effort) -> Generator[Sighting]:
     if model.reads_mesh_only:
         effort = replace(effort, mesh_every=0)
     segment = None

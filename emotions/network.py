@@ -11,7 +11,7 @@ import numpy as np
 from ai_edge_litert.interpreter import Interpreter
 
 _starting = threading.Lock()
-_networks: weakref.WeakSet["Network"] = weakref.WeakSet()
+_networks: weakref.WeakSet[Network] = weakref.WeakSet()
 
 
 class Network:

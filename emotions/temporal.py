@@ -128,7 +128,7 @@ class TemporalReader:
         weight, lead = seconds * at_rest, own - self._usual
         state["rest_seconds"] = np.minimum(state["rest_seconds"] + weight, _BASELINE_MEMORY)
         share = weight / (state["rest_seconds"] + _BASELINE_PRIOR)
-        state["baseline"] += share[:, None] * (lead - lead[:, [self._rest_label]] - state["baseline"])
+        state["baseline"] += share[:, None] * (lead - lead[:, self._rest_label, None] - state["baseline"])
 
     def _slots_of(self, tracks: np.ndarray, now: float) -> np.ndarray:
         """Where each track's state is. New tracks are added, and those that are long gone make room."""

@@ -5,16 +5,12 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
-from typing import TypeVar
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 FILES_AT_ONCE = min(CORES, 4)  # each file in hand takes memory
 
 
-def ahead(items: Iterator[T], depth: int) -> Generator[T, None, None]:
+def ahead[T](items: Iterator[T], depth: int) -> Generator[T]:
     """The same items, made in another thread that keeps up to `depth` of them ready. None may not be an item."""
     thread = ThreadPoolExecutor(1)
     try:
@@ -28,7 +24,7 @@ def ahead(items: Iterator[T], depth: int) -> Generator[T, None, None]:
             items.close()
 
 
-def in_parallel(work: Callable[[T], R], items: Iterable[T], threads: int = CORES) -> Iterator[R]:
+def in_parallel[T, R](work: Callable[[T], R], items: Iterable[T], threads: int = CORES) -> Iterator[R]:
     """Like `map`, in order, and never far ahead of the caller."""
     pool = ThreadPoolExecutor(threads)
     try:
@@ -43,7 +39,7 @@ def in_parallel(work: Callable[[T], R], items: Iterable[T], threads: int = CORES
         pool.shutdown(cancel_futures=True)
 
 
-def with_help(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
+def with_help[T, R](work: Callable[[T], R], items: Sequence[T]) -> list[R]:
     """Like `map`, for work of a millisecond or so. The caller does whatever no spare thread has begun."""
     offered = [_spare_threads().submit(work, item) for item in items[1:]]
     first = [work(item) for item in items[:1]]

@@ -1,3 +1,3 @@
 """Mien's server: Django apps around the engine, on floors that import only downwards."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

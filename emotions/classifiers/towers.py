@@ -72,7 +72,7 @@ class TowerModel:
         disagreement = (alone[:, :, JOY] * alone[::-1, :, NEGATIVE_CODES].sum(axis=2)).max(axis=0)
         return Judgement(probabilities, terms, probabilities @ AFFECT, disagreement)
 
-    def changed(self, answer_above: float, name: str, **arrays: np.ndarray | float) -> "TowerModel":
+    def changed(self, answer_above: float, name: str, **arrays: np.ndarray | float) -> TowerModel:
         """The same towers, with some of the other arrays replaced."""
         changes = {key: np.array(array, np.float32) for key, array in arrays.items()}
         return TowerModel({"name": name, "answer_above": answer_above}, {**self._arrays, **changes})

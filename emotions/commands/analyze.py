@@ -129,7 +129,7 @@ def _printable(name: str) -> str:
     return name if name.isprintable() else ascii(name)
 
 
-def _report(analysis: "Analysis") -> str:
+def _report(analysis: Analysis) -> str:
     from emotions.events.coverage_wording import sentence_on
     from emotions.events.wording import clock_time
 

@@ -11,7 +11,7 @@ import click
 def _zone(context: click.Context, option: click.Parameter, name: str | None) -> zoneinfo.ZoneInfo | None:
     try:
         return zoneinfo.ZoneInfo(name) if name else None
-    except (KeyError, ValueError, OSError):
+    except KeyError, ValueError, OSError:
         raise click.BadParameter(f"{name!r} is not a known time zone. Use a name such as Europe/Kyiv.") from None
 
 

@@ -21,7 +21,7 @@ def k_fold(labels: np.ndarray, groups: np.ndarray | None = None, folds: int = 5,
     """Folds with the labels in like shares, and no group on both sides. Few examples give fewer folds."""
     require_examples(labels, LEAST_EXAMPLES)
     group_count = len(labels) if groups is None else _count_groups(groups)
-    folds = min(folds, group_count, np.unique(labels, return_counts=True)[1].max())
+    folds = min(folds, group_count, int(np.unique(labels, return_counts=True)[1].max()))
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # a rare label may miss some folds
         if group_count == len(labels):
             found = list(StratifiedKFold(folds, shuffle=True, random_state=seed).split(labels, labels))

@@ -48,7 +48,7 @@ class Tally:
     with_face: int = 0
     has_run: bool = False
 
-    def __add__(self, other: "Tally") -> "Tally":
+    def __add__(self, other: Tally) -> Tally:
         return Tally(self.states + other.states, self.with_face + other.with_face, self.has_run or other.has_run)
 
     def coverage(self) -> Coverage:
@@ -84,7 +84,7 @@ class CoverageMeter:
         watched = outside_zones(readings, self._info, self._settings.ignored_zones)
         firsts, lasts = (np.searchsorted(watched.t, times, side).tolist() for side in ("left", "right"))
         readable = watched.expression != UNREADABLE
-        for t, rows in zip(times, map(slice, firsts, lasts), strict=True):
+        for t, rows in zip(times, map(slice, firsts, lasts, strict=True), strict=True):
             self._count_to(t, added)
             dark, still = pictures.get(t, (False, False))
             if rows.start < rows.stop:

@@ -32,7 +32,7 @@ class Thresholds:
     patience: float  # multiplies the seconds for which an expression must be held
 
     @classmethod
-    def of(cls, settings: FlagSettings, stills: bool) -> "Thresholds":
+    def of(cls, settings: FlagSettings, stills: bool) -> Thresholds:
         def level(*least_usual_most: float) -> float:
             return round(float(np.interp(settings.sensitivity, (0, 0.5, 1), least_usual_most)), 3)
 

@@ -25,7 +25,7 @@ class Region(NamedTuple):
     angle: float
 
     @classmethod
-    def around(cls, mesh: np.ndarray) -> "Region":
+    def around(cls, mesh: np.ndarray) -> Region:
         across, down, _ = (mesh[LEFT_EYE_CORNER] - mesh[RIGHT_EYE_CORNER]).tolist()
         return cls._make([*places_of(mesh).tolist(), math.atan2(down, across)])
 

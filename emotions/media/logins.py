@@ -17,7 +17,7 @@ def refusal_by(url: str, check_certificate: bool, timeout: float) -> InputError:
     """It asks the camera again with no password, which is no failed login."""
     try:
         lacking = _lacking(_challenges(url, check_certificate, timeout))
-    except (OSError, http.client.HTTPException):
+    except OSError, http.client.HTTPException:
         lacking = None
     if lacking:
         return InputError(

@@ -133,7 +133,7 @@ class Stream:
         self._closed, self._rhythm = False, Rhythm()
         self.dropped = 0
 
-    def frames(self, rate: float) -> Generator[LiveFrame, None, None]:
+    def frames(self, rate: float) -> Generator[LiveFrame]:
         """Up to `rate` a second, all of one size. It ends with an InputError or a Fault, free of the address."""
         threading.Thread(target=self._receive, daemon=True).start()
         pace, packets = Pace(rate), list[Packet]()
@@ -205,7 +205,7 @@ class Stream:
                     if self._waiting.qsize() >= _MOST_WAITING:
                         return InputError("The camera sends far more than Mien can read.")
                     self._waiting.put(arrival)
-        except (av.ExitError, TimeoutError):
+        except av.ExitError, TimeoutError:
             return _silence(TIMEOUT)
         except (av.FFmpegError, OSError, UnicodeError) as error:
             if not connected:

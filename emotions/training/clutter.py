@@ -46,7 +46,7 @@ def _heap(random: Generator) -> np.ndarray:
         outline, centre = np.zeros_like(canvas), random.integers(0, _CANVAS, 2).tolist()
         if random.random() < 0.5:
             axes = round(size), round(size * random.uniform(0.3, 1))
-            cv2.ellipse(outline, centre, axes, random.uniform(0, 180), 0, 360, 1, random.choice([-1, -1, -1, 3]))
+            cv2.ellipse(outline, centre, axes, random.uniform(0, 180), 0, 360, 1, int(random.choice([-1, -1, -1, 3])))
         else:
             cv2.line(outline, centre, random.integers(0, _CANVAS, 2).tolist(), 1, max(round(size / 3), 1))
         canvas = _filled(canvas, outline, random)
@@ -70,14 +70,15 @@ def _strokes(random: Generator) -> np.ndarray:
     for end in random.integers(0, _CANVAS, (random.integers(2, 8), 2)).tolist():
         cv2.line(outline, start, end, 1, int(random.integers(2, 14)))
         start = end if random.random() < 0.4 else start
-    shadow = cv2.GaussianBlur(np.roll(outline, random.integers(-7, 8, 2), (0, 1)).astype(float), (0, 0), 3)
+    shadow = cv2.GaussianBlur(np.roll(outline, random.integers(-7, 8, 2).tolist(), (0, 1)).astype(float), (0, 0), 3)
     return _filled((canvas * (1 - random.uniform(0, 0.8) * shadow)).astype(np.uint8), outline, random, textured=0.5)
 
 
 def _blotches(random: Generator) -> np.ndarray:
     """Clouds, foliage, or the folds of cloth."""
-    grains = (random.standard_normal(random.integers(side, 2 * side, 2)) for side in (2, 4, 8, 16))
-    field = sum(random.random() * cv2.resize(g, (_CANVAS, _CANVAS), interpolation=cv2.INTER_CUBIC) for g in grains)
+    grains = (random.standard_normal(random.integers(side, 2 * side, 2).tolist()) for side in (2, 4, 8, 16))
+    layers = [random.random() * cv2.resize(g, (_CANVAS, _CANVAS), interpolation=cv2.INTER_CUBIC) for g in grains]
+    field: np.ndarray = np.sum(layers, axis=0)
     field = np.abs(field) if random.random() < 0.4 else np.tanh(field * random.uniform(0.3, 2))
     return _turned(cv2.normalize(field, np.empty(0), 0, 255, cv2.NORM_MINMAX, cv2.CV_8U), random.uniform(0, 360))
 
@@ -87,7 +88,7 @@ def _lettering(random: Generator) -> np.ndarray:
     canvas, size = Image.fromarray(ground), int(random.integers(25, 120))
     letters = random.choice(list(string.ascii_letters + string.digits + "OoOoBDGQ8e!?"), (3, 5))
     ImageDraw.Draw(canvas).text(
-        tuple(random.uniform(20, 76, 2)),
+        (random.uniform(20, 76), random.uniform(20, 76)),
         "\n".join(map("".join, letters)),
         int(random.integers(256)),
         ImageFont.truetype(_fonts()[random.integers(len(_fonts()))], size),

@@ -26,7 +26,7 @@ def slip(crop: np.ndarray, random: Generator) -> np.ndarray:
     """The crop has slid off the face, or closed in on a part of it."""
     placement = cv2.getRotationMatrix2D((_MIDDLE, _MIDDLE), random.normal(0, 12), random.uniform(0.8, 1.7))
     direction = random.uniform(0, 2 * np.pi)
-    placement[:, 2] += random.uniform(11, 19) * np.array([np.cos(direction), np.sin(direction)])
+    placement[:, 2] = placement[:, 2] + random.uniform(11, 19) * np.array([np.cos(direction), np.sin(direction)])
     return cv2.warpAffine(crop, placement, (SIDE, SIDE), borderMode=cv2.BORDER_REPLICATE)
 
 

@@ -47,9 +47,13 @@ def fill(folder):
     api = APIClient(headers={"Authorization": f"Bearer {key}"})
     recording = store_faceless_crowd()
     own, source = f"recordings/{recording.pk}/", f"sources/{recording.source_id}/"
-    flag = f"flags/{recording.flags.get(alert=True).pk}/"
+    flag = f"flags/{(alert := recording.flags.get(alert=True).pk)}/"
     for send, path, form in [
         (api.post, f"{flag}verdict/", {"status": "confirmed", "note": "Біля входу"}),
+        (api.post, f"{flag}responder/", {}),
+        (api.post, "marks/", {"recording": recording.pk, "start": 1, "end": 2}),
+        (api.post, "incidents/", {"name": "At the gate", "flags": [alert]}),
+        (api.post, "incidents/1/comments/", {"text": "Handed to the insurer"}),
         (api.post, f"{own}corrections/", {"track": 3, "t": 2, "expression": "joy"}),
         (api.post, f"{own}storyboard/", {"t": 3, "caption": "Before it began"}),
         (api.post, f"{own}hold/", {"reason": "Asked for by the insurer"}),
@@ -67,7 +71,7 @@ def fill(folder):
     calls.send_piece(api, upload := calls.begin_upload(api, 10), 0, b"12345")
     paths = [own, f"{own}export.json", f"{own}readings/", f"{own}storyboard/", f"{own}keeping/", flag]
     paths += [f"{source}privacy/", "people/", "webhooks/", f"lab/models/{model['id']}/"]
-    paths += [upload.removeprefix(f"{calls.API}/")]
+    paths += ["marks/", "incidents/1/", upload.removeprefix(f"{calls.API}/")]
     replies = {path: json.loads(calls.download(api, path)) for path in paths}
     return {"key": key, "replies": replies, "recording": recording.pk, "waiting": waiting, "upload": upload}
 

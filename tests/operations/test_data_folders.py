@@ -27,7 +27,7 @@ def as_of(old, new):
     if isinstance(old, dict) and isinstance(new, dict):
         return {key: as_of(old[key], new[key]) for key in old if key in new}
     if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
-        return list(map(as_of, old, new))
+        return list(map(as_of, old, new, strict=True))
     return new
 
 

@@ -1,6 +1,6 @@
 """The one place that decides what a person or a key may see and do."""
 
-from typing import Any, TypeVar
+from typing import Any
 
 from django.db.models import Model, QuerySet
 from django.shortcuts import get_object_or_404
@@ -11,7 +11,6 @@ from rest_framework.request import Request
 from webapp.accounts import audit
 from webapp.accounts.models import Rights, Role
 
-M = TypeVar("M", bound=Model)
 ADMIN_ONLY = dict.fromkeys(("GET", "POST", "PUT", "PATCH", "DELETE"), Role.ADMIN)
 
 
@@ -23,7 +22,7 @@ def has_every_source(actor: Any) -> bool:
     return isinstance(actor, Rights) and (actor.every_source or actor.role == Role.ADMIN)
 
 
-def visible(actor: Any, rows: QuerySet[M]) -> QuerySet[M]:
+def visible[M: Model](actor: Any, rows: QuerySet[M]) -> QuerySet[M]:
     """The rows of the actor's sources. A model names the way to its source in `SOURCE_PATH`."""
     if not isinstance(actor, Rights):
         return rows.none()
@@ -32,7 +31,7 @@ def visible(actor: Any, rows: QuerySet[M]) -> QuerySet[M]:
     return rows.filter(**{f"{rows.model.SOURCE_PATH}__in": actor.sources.values("pk")})
 
 
-def find(request: Request, rows: QuerySet[M], pk: Any) -> M:
+def find[M: Model](request: Request, rows: QuerySet[M], pk: Any) -> M:
     """One row; that of a source beyond the caller's rights is as absent as one that never was."""
     row = get_object_or_404(visible(request.user, rows), pk=pk)
     audit.concerns(row)

@@ -24,11 +24,11 @@ KINDS = {"user": "person", "api key": "key"}
 @dataclass
 class Visit:
     request: HttpRequest
-    subjects: list["Subject"] = field(default_factory=list)
+    subjects: list[Subject] = field(default_factory=list)
     recorded: bool = False
     beginning: Entry | None = None
     # Set by the view: what to enter, given a successful reply.
-    entries_for: Callable[[Any], Iterable[tuple[str, "Subject", str]]] | None = None
+    entries_for: Callable[[Any], Iterable[tuple[str, Subject, str]]] | None = None
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Subject:
     part: str = ""
 
     @classmethod
-    def of(cls, row: Model) -> "Subject":
+    def of(cls, row: Model) -> Subject:
         kind = str(row._meta.verbose_name)
         name = str(row) if type(row).__str__ is not Model.__str__ else getattr(row, "name", "")
         for find_whole in whole_finders:

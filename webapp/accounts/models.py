@@ -42,24 +42,24 @@ class Rights(models.Model):
 
 
 class UserManager(BaseUserManager["User"]):
-    def named(self, name: str) -> "User | None":
+    def named(self, name: str) -> User | None:
         """Upper and lower case make no difference to a name."""
         wanted = searchable(name)
         alike = (pk for pk, taken in self.values_list("pk", "username") if searchable(taken) == wanted)
         return self.filter(username=name).first() or self.filter(pk=next(alike, None)).first()
 
-    def get_by_natural_key(self, username: str | None) -> "User":
+    def get_by_natural_key(self, username: str | None) -> User:
         if user := self.named(username or ""):
             return user
         raise User.DoesNotExist
 
-    def create_user(self, username: str, password: str, role: str = Role.REVIEWER) -> "User":
+    def create_user(self, username: str, password: str, role: str = Role.REVIEWER) -> User:
         user = User(username=User.normalize_username(username), role=role)
         user.set_password(password)
         user.save()
         return user
 
-    def create_superuser(self, username: str, password: str) -> "User":
+    def create_superuser(self, username: str, password: str) -> User:
         return self.create_user(username, password, Role.ADMIN)
 
 
@@ -120,7 +120,7 @@ class ApiKey(Rights):
         return secret
 
     @classmethod
-    def find(cls, secret: str) -> "ApiKey | None":
+    def find(cls, secret: str) -> ApiKey | None:
         in_force = Q(expires_at=None) | Q(expires_at__gt=timezone.now())
         return cls.objects.filter(in_force, digest=digest_of(secret)).first()
 

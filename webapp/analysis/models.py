@@ -29,17 +29,17 @@ class FlagStatus(models.TextChoices):
 
 
 class FlagManager(models.Manager["Flag"]):
-    def confirmed(self) -> "models.QuerySet[Flag]":
+    def confirmed(self) -> models.QuerySet[Flag]:
         return self.filter(status=FlagStatus.CONFIRMED)
 
-    def shown(self) -> "models.QuerySet[Flag]":
+    def shown(self) -> models.QuerySet[Flag]:
         """The others are no longer raised, and nobody has worked on them. Only their ids still find them."""
         return self.filter(Q(current=True) | Q(verdict__isnull=False) | Q(commented=True))
 
-    def open_alerts(self) -> "models.QuerySet[Flag]":
+    def open_alerts(self) -> models.QuerySet[Flag]:
         return self.shown().filter(alert=True, status=FlagStatus.OPEN)
 
-    def set_clocks(self, recording: int, flags: Iterable["Flag"]) -> None:
+    def set_clocks(self, recording: int, flags: Iterable[Flag]) -> None:
         """Store `happened_at`. The start is read afresh, because a worker's copy does not know that it was changed."""
         started_at, uploaded_at = Recording.objects.values_list("started_at", "created_at").get(pk=recording)
         wrong = []
@@ -84,8 +84,8 @@ class Flag(models.Model):
 
     objects: ClassVar[FlagManager] = FlagManager()
     recording_id: int
-    verdicts: "models.Manager[Any]"
-    comments: "models.Manager[Any]"
+    verdicts: models.Manager[Any]
+    comments: models.Manager[Any]
 
     class Meta:
         app_label = "review"
@@ -112,10 +112,10 @@ class Flag(models.Model):
 
 
 class VersionManager(models.Manager["ModelVersion"]):
-    def in_service(self) -> "models.QuerySet[ModelVersion]":
+    def in_service(self) -> models.QuerySet[ModelVersion]:
         return self.filter(retired_at=None)
 
-    def saved(self) -> "models.QuerySet[ModelVersion]":
+    def saved(self) -> models.QuerySet[ModelVersion]:
         return self.filter(version__isnull=False)
 
 

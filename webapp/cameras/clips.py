@@ -133,7 +133,7 @@ class Clip:
         if self.is_whole and not self._saved:  # nothing can take the recording from it, so no other will need them
             self._unsaved = [moment._replace(packets=()) for moment in self._unsaved]
 
-    def save(self, writing: Writing) -> "Clip | None":
+    def save(self, writing: Writing) -> Clip | None:
         """Returns the clip that goes on, if any. If this fails, nothing has changed, and it can be tried again."""
         has_news = not self._saved or len(self.flags) > len(self._saved.flags)
         is_done = self.video.is_idle(HEAD_START if has_news or self.is_whole else 0) and self.is_whole
@@ -156,7 +156,7 @@ class Clip:
         self._saved, self._lead_in, self._unsaved = saved, lead_in(self._lead_in, self._unsaved), []
         return None if is_done else self
 
-    def _rest(self, saved: Saved) -> "Clip | None":
+    def _rest(self, saved: Saved) -> Clip | None:
         """The recording was deleted, cancelled, or completed during an outage. Alerts that it lacks get another."""
         flags = self.flags[len(saved.flags) :]
         if not any(flag.is_alert for flag in flags):

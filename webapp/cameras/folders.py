@@ -39,7 +39,7 @@ def checked(text: str) -> str:
         raise InputError("Give the folder's full path on the server, such as /srv/recorder.")
     try:
         real = Path(os.path.realpath(path))
-    except (OSError, ValueError):
+    except OSError, ValueError:
         raise InputError("This is not a path.") from None
     if real.is_relative_to(settings.DATA_DIR) or settings.DATA_DIR.is_relative_to(real):
         raise InputError("A watched folder can neither hold Mien's own data folder nor lie inside it.")

@@ -22,7 +22,7 @@ class Moment(NamedTuple):
     picture: bytes | None = None
     small_picture: bytes | None = None
 
-    def for_small_tile(self) -> "Moment":
+    def for_small_tile(self) -> Moment:
         return Moment(self.scene and {**self.scene, "timeline": []}, self.small_picture)
 
 

@@ -31,7 +31,7 @@ def time_zone() -> str:
     name = os.environ.get("MIEN_TIME_ZONE") or tzlocal.get_localzone_name() or "UTC"
     try:
         return zoneinfo.ZoneInfo(name).key
-    except (KeyError, ValueError, OSError):
+    except KeyError, ValueError, OSError:
         raise ImproperlyConfigured(f"Set MIEN_TIME_ZONE to a zone such as Europe/Kyiv; {name!r} is unknown.") from None
 
 

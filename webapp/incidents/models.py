@@ -23,10 +23,10 @@ class Incident(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     exported_at = models.DateTimeField(null=True, help_text="When a package was first fetched.")
 
-    parts: "models.Manager[Part]"
-    packages: "models.Manager[Package]"
-    comments: "models.Manager[IncidentComment]"
-    story: "list[Part]"  # the parts that the caller may see, in order of the clock; see `access`
+    parts: models.Manager[Part]
+    packages: models.Manager[Package]
+    comments: models.Manager[IncidentComment]
+    story: list[Part]  # the parts that the caller may see, in order of the clock; see `access`
 
     def __str__(self) -> str:
         return self.name

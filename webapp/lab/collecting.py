@@ -22,7 +22,8 @@ from webapp.lab.models import Example, Placement
 from webapp.lab.progress import Running
 from webapp.review.corrections import SAME_FACE
 from webapp.review.models import Correction
-from webapp.review.results.pictures import ROUNDING, faces_at
+from webapp.review.moments import ROUNDING
+from webapp.review.results.pictures import faces_at
 
 MOST_AT_ONCE = 300
 # Faces that are closer in time than this teach nothing new.
@@ -39,7 +40,7 @@ class Wanted:
     correction: int | None = None
 
     @classmethod
-    def of(cls, readings: Readings, row: int, label: str | None, correction: int | None = None) -> "Wanted":
+    def of(cls, readings: Readings, row: int, label: str | None, correction: int | None = None) -> Wanted:
         box, roll = readings.box[row].astype(float).round(1).tolist(), float(readings.pose[row, 2])
         return cls(float(readings.t[row]), int(readings.track[row]), box, roll, label, correction)
 

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 from django.db import transaction
 
@@ -12,8 +12,6 @@ from webapp.core.jobs.models import Job
 from webapp.footage.privacy.models import erase
 from webapp.footage.recordings.models import Status
 from webapp.lab.models import Task
-
-T = TypeVar("T")
 
 EVERY_SOURCE = 0  # no source has this id, so only those with rights to all of them hear its stream
 REPORT_SECONDS = 0.5
@@ -61,7 +59,7 @@ class Running:
                 update(self.task, status=Status.RUNNING, message=doing, progress=round(progress, 3))
             self.reported_at = time.monotonic()
 
-    def through(self, items: Sequence[T], doing: str) -> Iterator[T]:
+    def through[T](self, items: Sequence[T], doing: str) -> Iterator[T]:
         for done, item in enumerate(items):
             self.report(doing, done / len(items))
             yield item

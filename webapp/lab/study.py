@@ -23,7 +23,7 @@ class Study:
     held_out: np.ndarray
 
     @classmethod
-    def of(cls, examples: QuerySet[Example]) -> "Study":
+    def of(cls, examples: QuerySet[Example]) -> Study:
         rows = list(examples.values_list("pk", "face", "label", "held_out"))
         ids, faces, labels, held_out = zip(*rows, strict=True) if rows else ((), (), (), ())
         return cls(np.array(ids), unpack_faces(list(faces)), np.array(labels), np.array(held_out, bool))

@@ -88,8 +88,8 @@ class Target(models.Model):
     url_changed_at = models.DateTimeField(null=True, help_text="Earlier tries say nothing of the present address.")
     connection_error = models.TextField(blank=True, default="", help_text="Why an MQTT broker is not connected.")
 
-    rules: "models.Manager[Rule]"
-    deliveries: "models.Manager[Delivery]"
+    rules: models.Manager[Rule]
+    deliveries: models.Manager[Delivery]
 
     def __str__(self) -> str:
         return self.name
@@ -167,7 +167,7 @@ class Delivery(models.Model):
         is_delivered = self.status == DeliveryStatus.DELIVERED and self.attempts
         return datetime.fromisoformat(self.attempts[-1]["at"]) if is_delivered else None
 
-    def waiting_with(self) -> "models.QuerySet[Delivery]":
+    def waiting_with(self) -> models.QuerySet[Delivery]:
         """The waiting messages that keep their order with this one, the oldest first."""
         alike = Delivery.objects.filter(target=self.target_id, ordering_key=self.ordering_key).exclude(ordering_key="")
         return alike.filter(status=DeliveryStatus.WAITING).order_by("pk")
@@ -190,7 +190,7 @@ class OldFootage(models.Model):
 
 
 class SnoozeManager(models.Manager["Snooze"]):
-    def in_force(self) -> "models.QuerySet[Snooze]":
+    def in_force(self) -> models.QuerySet[Snooze]:
         return self.filter(until__gt=timezone.now())
 
 

@@ -75,5 +75,5 @@ def send(address: str, secret: str, message_id: str, message: dict[str, Any]) ->
 def seconds_in(retry_after: str) -> float:
     try:
         return Retry().parse_retry_after(retry_after)
-    except (InvalidHeader, ValueError, OverflowError):
+    except InvalidHeader, ValueError, OverflowError:
         return 0

@@ -107,7 +107,7 @@ class BulkVerdictView(AuditedView):
                     self.judged.append(verdicts.undo(found[pk], by, version, keep_comments=True)[0])
                 else:
                     self.judged.append(verdicts.give(found[pk], by, FlagStatus.DISMISSED, version=version))
-            except (KeyError, Http404):
+            except KeyError, Http404:
                 refused.append({"id": pk, "error": "There is no such flag."})
             except Refusal as refusal:
                 refused.append({"id": pk, "error": str(refusal)})

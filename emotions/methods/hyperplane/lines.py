@@ -23,7 +23,7 @@ class Boundary:
     biases: np.ndarray  # (segments,)
 
     @classmethod
-    def drawn(cls, corners: np.ndarray) -> "Boundary":
+    def drawn(cls, corners: np.ndarray) -> Boundary:
         """A chain on the plane. It is positive on the left of one who walks along it, with y pointing up."""
         corners = np.asarray(corners, float)
         if corners.ndim != 2 or corners.shape[1] != 2 or not (np.abs(corners) < 1e6).all():

@@ -21,7 +21,7 @@ class Pages(CursorPagination):
     def paginate_queryset(self, queryset: Any, request: Request, view: Any = None) -> Any:
         try:
             return super().paginate_queryset(queryset, request, view)
-        except (ValueError, ValidationError):
+        except ValueError, ValidationError:
             # The position in a cursor is compared with a column, and that of another list may not fit it.
             if self.cursor:
                 raise NotFound(self.invalid_cursor_message) from None

@@ -70,10 +70,12 @@ class Channel(virtual.Channel):
 
 class Transport(virtual.Transport):
     Channel = Channel
+    cycle: Any
+    channels: Any
     driver_type, driver_name = "sql", "sqlite"
-    connection_errors = (*virtual.Transport.connection_errors, sqlite3.OperationalError)
+    connection_errors: Any = (*virtual.Transport.connection_errors, sqlite3.OperationalError)
 
-    def drain_events(self, connection: Any, timeout: float | None = None) -> None:
+    def drain_events(self, connection: Any, timeout: float | None = None, **_: Any) -> None:
         while True:
             with suppress(Empty):
                 self.cycle.get(self._deliver)

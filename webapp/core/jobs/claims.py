@@ -9,7 +9,7 @@ import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
-from typing import Any, TypeVar
+from typing import Any
 
 from django.db import Error, connection, transaction
 from django.db.models import F, QuerySet
@@ -25,7 +25,6 @@ HUNG_AFTER_SECONDS = whole_number("MIEN_HUNG_AFTER_SECONDS", 300)
 FREE = {"claim": None, "heartbeat": None}
 
 log = logging.getLogger(__name__)
-T = TypeVar("T")
 
 
 class ClaimLost(Exception):
@@ -53,7 +52,7 @@ class Claim:
         if self.lost:
             raise ClaimLost
 
-    def through(self, steps: Iterable[T]) -> Iterator[T]:
+    def through[T](self, steps: Iterable[T]) -> Iterator[T]:
         """The same steps, each taken as a sign that the work has not hung."""
         for step in steps:
             self.note_progress()

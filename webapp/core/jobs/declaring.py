@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable
-from typing import Any, Concatenate, Generic, ParamSpec
+from typing import Any, Concatenate
 
 from celery import Task
 from django.db import Error, connection
@@ -13,10 +13,9 @@ from webapp.core.jobs.claims import Claim
 from webapp.core.jobs.models import Job
 
 log = logging.getLogger(__name__)
-P = ParamSpec("P")
 
 
-class JobTask(Task, Generic[P]):
+class JobTask[**P](Task):
     def job(self, *arguments: P.args, **keywords: P.kwargs) -> Job:
         """A call, with keyword arguments, to be placed and enqueued."""
         return Job(task=self.name, lane=self.lane, arguments=keywords)
@@ -34,7 +33,7 @@ def log_failure(cause: Exception, **arguments: Any) -> None:
     log.error("Work on %s was given up, and is tried again within the hour: %s", arguments or "the library", cause)
 
 
-def task(
+def task[**P](
     name: str, lane: str, give_up: Callable[..., None] = log_failure, at_once: int | None = None
 ) -> Callable[[Callable[Concatenate[Claim, P], None]], JobTask[P]]:
     """

@@ -54,6 +54,6 @@ class Job(Claimable):
 
     def placed(
         self, subject: str, rank: float = 0, lane: str = "", group: str = "", due_at: datetime | None = None
-    ) -> "Job":
+    ) -> Job:
         self.subject, self.rank, self.lane, self.group, self.due_at = subject, rank, lane or self.lane, group, due_at
         return self

@@ -94,11 +94,11 @@ class Recording(models.Model):
     analysis_id: int
     next_analysis_id: int | None
     others: Any
-    originals: "models.Manager[Original]"
+    originals: models.Manager[Original]
     # Rows of higher floors, whose types cannot be named here.
     flags: Any
-    corrections: "models.Manager[Any]"
-    scenes: "models.Manager[Any]"
+    corrections: models.Manager[Any]
+    scenes: models.Manager[Any]
 
     class Meta:
         indexes = [
@@ -117,13 +117,13 @@ class Recording(models.Model):
         super().save(**options)
 
     @property
-    def current(self) -> "Analysis":
+    def current(self) -> Analysis:
         """The analysis whose results are shown. The column is empty only while the recording is being created."""
         assert self.analysis is not None
         return self.analysis
 
     @property
-    def latest(self) -> "Analysis":
+    def latest(self) -> Analysis:
         """The analysis whose status and progress are shown."""
         return self.next_analysis or self.current
 
@@ -186,8 +186,8 @@ class Analysis(models.Model):
     finished_at = models.DateTimeField(null=True)
 
     recording_id: int
-    chunks: "models.Manager[Chunk]"
-    sightings: "models.Manager[Sighting]"
+    chunks: models.Manager[Chunk]
+    sightings: models.Manager[Sighting]
 
     class Meta:
         indexes = [models.Index(fields=["status", "method_version", "outdated"], name="analyses_to_count")]

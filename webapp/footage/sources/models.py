@@ -50,7 +50,7 @@ class Source(models.Model):
     frame_rate = models.FloatField(null=True, validators=between(*RATES), help_text="Of raw streams that state none.")
     created_at = models.DateTimeField(default=timezone.now)
 
-    recordings: "models.Manager[Any]"
+    recordings: models.Manager[Any]
 
     def __str__(self) -> str:
         return self.name

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 SYNTHETIC = 0
 
 
-def map_for(request: Request, pk: int) -> "Map":
+def map_for(request: Request, pk: int) -> Map:
     from webapp.lab import maps
 
     return maps.synthetic_map() if pk == SYNTHETIC else maps.map_of(finished(request, Work.MAP, pk))

@@ -40,7 +40,7 @@ class Broker:
     discovery: str  # Home Assistant's prefix, or empty
 
     @classmethod
-    def at(cls, text: str) -> "Broker":
+    def at(cls, text: str) -> Broker:
         """A ValueError has a sentence for the administrator."""
         try:
             url = urlsplit(text)

@@ -17,7 +17,7 @@ def whole_or_nothing(file: Path) -> Iterator[IO[bytes]]:
     draft = file.with_name(f"{file.name}.unfinished")
     try:
         descriptor, nameless = os.open(file.parent, os.O_TMPFILE | os.O_WRONLY, 0o600), True
-    except (AttributeError, OSError):
+    except AttributeError, OSError:
         descriptor, nameless = os.open(draft, os.O_CREAT | os.O_TRUNC | os.O_WRONLY, 0o600), False
     try:
         with os.fdopen(descriptor, "wb") as content:

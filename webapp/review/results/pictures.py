@@ -30,7 +30,7 @@ class View:
     width: int
 
     @classmethod
-    def of(cls, recording: Recording, box: Box | None = None, width: int | None = None) -> "View":
+    def of(cls, recording: Recording, box: Box | None = None, width: int | None = None) -> View:
         if not recording.kind:
             raise conflict(recording.current.error or "This recording has not been opened yet.")
         box = box or (0, 0, recording.width, recording.height)

@@ -32,7 +32,7 @@ class Marks:
     affect: np.ndarray
 
     @classmethod
-    def of_seconds(cls, rows: np.ndarray) -> "Marks":
+    def of_seconds(cls, rows: np.ndarray) -> Marks:
         return cls(rows["second"], rows["track"], rows["expression"], np.stack([rows["valence"], rows["arousal"]], 1))
 
 

@@ -1,6 +1,7 @@
 """The site's alerts by the clock, and which of them belong together."""
 
 from collections.abc import Sequence
+from itertools import pairwise, starmap
 from typing import Any
 
 import numpy as np
@@ -42,7 +43,7 @@ def clustered(times: Sequence[float]) -> list[range]:
     for place, t in enumerate(times):
         if not firsts or t - times[place - 1] > TOGETHER_SECONDS or t - times[firsts[-1]] > LONGEST_CLUSTER:
             firsts.append(place)
-    return list(map(range, firsts, [*firsts[1:], len(times)]))
+    return list(starmap(range, pairwise([*firsts, len(times)])))
 
 
 def listed(sources: Sequence[int], start: float, end: float) -> dict[str, Any]:

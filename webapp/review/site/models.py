@@ -10,7 +10,7 @@ MINUTE, QUARTER, HOUR = 60, 900, 3600
 
 
 class SeriesQuerySet(models.QuerySet["Series"]):
-    def overlapping(self, start: float, end: float) -> "SeriesQuerySet":
+    def overlapping(self, start: float, end: float) -> SeriesQuerySet:
         return self.filter(start__gt=start - HOUR, start__lt=end, end__gt=start)
 
 
