@@ -1,3 +1,3 @@
-"""Mien's server: Django apps around the engine, on floors that import only downwards."""
+"""Mien's server: Django apps around the engine, in layers that import only downwards."""
 
 __version__ = "0.2.0"

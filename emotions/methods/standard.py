@@ -183,7 +183,7 @@ class LinearClassifier(Classifier):
 
     def _learn(self, X: np.ndarray, codes: np.ndarray) -> None:
         self.mean_, spread = X.mean(axis=0), np.maximum(X.std(axis=0), 1e-6)
-        fitted = LogisticRegression(C=self.cost, max_iter=3000).fit((X - self.mean_) / spread, codes)
+        fitted = LogisticRegression(alpha=1 / self.cost, max_iter=3000).fit((X - self.mean_) / spread, codes)
         layer = _column_for_each_class(np.vstack([fitted.coef_.T / spread[:, None], fitted.intercept_]))
         self.weights_, self.bias_ = layer[:-1], layer[-1]
 

@@ -32,7 +32,20 @@ from emotions.training.teacher import Teacher, train_teacher
 def main(
     ferplus: Path, out: Path, work: Path, pretrained: str, teacher_epochs: float, epochs: float, seed: int
 ) -> None:
-    """Train the default model on the `Training` faces of FERPLUS, going on from any stages in the work folder."""
+    """Train the default model on the `Training` faces of FERPLUS, going on from any stages in the work folder.
+
+    \b
+    1. A teacher, DINOv2, is fine-tuned on the raters' votes.
+    2. The towers learn to give the teacher's answer for a clean face from a
+       camera-like picture of it: small, dark, noisy, compressed, partly covered
+       and loosely aligned. Each half also learns to answer alone, which gives
+       the `inconsistency` flag.
+    3. The weights are rounded to 8 bits and calibrated on held-out faces.
+       Neutral's bias is raised until at most 3% of neutral faces read as negative.
+
+    It is impractical without a GPU. It is seeded, but GPU kernels are not exactly repeatable, so a rerun gives a model
+    of like accuracy and not the same bits.
+    """
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
     work.mkdir(parents=True, exist_ok=True)
     if not (work / "examples.npz").exists():

@@ -86,11 +86,11 @@ def main(folder):
     open_data_folder()
     from django.db import connection
 
-    from webapp.ops.backup.writing import write
+    from webapp.ops.backup.writing import entered_in_audit_log, write
 
     (folder / "expected.json").write_text(json.dumps(fill(folder)))
-    with (folder / "backup.zip").open("wb") as file:
-        write(file)
+    with entered_in_audit_log("backup.zip") as entry, (folder / "backup.zip").open("wb") as file:
+        write(file, entry)
     connection.close()
     FOLDERS.mkdir(exist_ok=True)
     with tarfile.open(FOLDERS / f"{__version__}.tar.xz", "w:xz") as archive:

@@ -48,7 +48,7 @@ class Subject:
         return cls(KINDS.get(kind, kind), str(row.pk), name)
 
 
-# Higher floors add to these. Given a row and its name, each gives the row that it is filed under, if there is one.
+# Higher layers add to these. Given a row and its name, each gives the row that it is filed under, if there is one.
 whole_finders: list[Callable[[Model, str], Model | None]] = []
 visit: ContextVar[Visit | None] = ContextVar("visit", default=None)
 

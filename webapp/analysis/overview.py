@@ -1,4 +1,4 @@
-"""What is made of a whole recording: the library's strip, and in higher floors the storyboard."""
+"""What is made of a whole recording: the library's strip, and in higher layers the storyboard."""
 
 from webapp.analysis import chunks, results, signals, strips
 from webapp.core.jobs.claims import Claim

@@ -1,1 +1,1 @@
-"""What every floor stands on: storage, errors, jobs, the event log and the API's plumbing."""
+"""What every layer stands on: storage, errors, jobs, the event log and the API's plumbing."""

@@ -23,7 +23,7 @@ from webapp.footage.recordings import orphans
 from webapp.footage.recordings.models import LONGEST_NAME, Original, Playback, Recording
 from webapp.footage.sources.models import Source
 
-# Higher floors add to these: nobody can delete a recording while it has a row of the model. The sentence says why.
+# Higher layers add to these: nobody can delete a recording while it has a row of the model. The sentence says why.
 keepers: dict[type[Model], str] = {Hold: "This recording is on hold; an administrator must lift the hold first."}
 
 

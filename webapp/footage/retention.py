@@ -19,7 +19,7 @@ class Exemption(NamedTuple):
     condition: Q
 
 
-exemptions: list[Exemption] = []  # higher floors add to these
+exemptions: list[Exemption] = []  # higher layers add to these
 
 
 def unexempt() -> Q:

@@ -81,7 +81,7 @@ def _trimmed(corners: np.ndarray, places: np.ndarray) -> np.ndarray:
 def _best_normal(offsets: np.ndarray, left: np.ndarray, weights: np.ndarray) -> np.ndarray:
     offsets = np.where(left[:, None], offsets, -offsets) / max(offsets.std(), 1e-12)
     # With its mirror image beside each example there are two classes, even if all lie on one side of this segment.
-    fitted = LogisticRegression(C=10, fit_intercept=False, max_iter=200)
+    fitted = LogisticRegression(alpha=0.1, fit_intercept=False, max_iter=200)
     fitted.fit(np.vstack([offsets, -offsets]), np.repeat([1, 0], len(left)), np.tile(weights, 2))
     return fitted.coef_[0] / max(np.linalg.norm(fitted.coef_[0]), 1e-12)
 

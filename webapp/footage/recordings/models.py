@@ -95,7 +95,7 @@ class Recording(models.Model):
     next_analysis_id: int | None
     others: Any
     originals: models.Manager[Original]
-    # Rows of higher floors, whose types cannot be named here.
+    # Rows of higher layers, whose types cannot be named here.
     flags: Any
     corrections: models.Manager[Any]
     scenes: models.Manager[Any]
