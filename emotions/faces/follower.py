@@ -2,6 +2,7 @@
 
 import itertools
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -106,15 +107,15 @@ class Follower:
         refit = flow_failed | changed | stale
         refit[_overlapping(meshes).ravel()] = True  # flow would drag the farther face along with the nearer
 
-        def fit_again(index: int) -> tuple[Fit, bool]:
-            tracklet, fit = tracklets[index], settle_mesh(frame.lit, Region.around(meshes[index]), _SLACK)
+        def fit_again(lit: np.ndarray, index: int) -> tuple[Fit, bool]:
+            tracklet, fit = tracklets[index], settle_mesh(lit, Region.around(meshes[index]), _SLACK)
             if not flow_failed[index] or fit.sure:
                 return fit, fit.found
-            fit = settle_mesh(frame.lit, tracklet.expected_at(frame.t))
+            fit = settle_mesh(lit, tracklet.expected_at(frame.t))
             return fit, fit.sure or (fit.found and not tracklet.sure)
 
         kept, indices = np.ones(len(tracklets), bool), np.flatnonzero(refit).tolist()
-        for index, (fit, is_kept) in zip(indices, with_help(fit_again, indices), strict=True):
+        for index, (fit, is_kept) in zip(indices, with_help(partial(fit_again, frame.lit), indices), strict=True):
             meshes[index], kept[index] = fit.mesh, is_kept
             tracklets[index].fitted_at, tracklets[index].sure = frame.t, fit.sure
 

@@ -10,7 +10,6 @@ from typing import NamedTuple, cast
 import av
 import cv2
 import numpy as np
-from av.video.reformatter import VideoReformatter
 
 from emotions.media.base import MAX_PIXELS, Frame
 from emotions.media.corrections import Corrections
@@ -59,7 +58,6 @@ class Decoder:
         self._corrections = first.corrections
         self._context = cast(av.VideoCodecContext, av.CodecContext.create(first.codec, "r"))
         self._context.thread_count, self._context.options = 1, {"max_pixels": str(MAX_PIXELS)}
-        self._converter = VideoReformatter()
         self._geometry: Geometry | None = None
 
     def frames(self, packet: Packet | None) -> list[Frame]:
@@ -78,7 +76,7 @@ class Decoder:
     def _picture_of(self, frame: av.VideoFrame) -> np.ndarray:
         geometry = self._geometry = self._geometry or Geometry(frame, self._context.sample_aspect_ratio)
         size = live_size(*self._corrections.size_from(geometry.width, geometry.height))
-        return resized(self._corrections.applied_to(geometry.picture_of(frame, self._converter)), size)
+        return resized(self._corrections.applied_to(geometry.picture_of(frame)), size)
 
 
 def headers_of(packet: av.Packet) -> av.Packet:

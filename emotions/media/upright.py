@@ -1,5 +1,7 @@
 """Decoded video frames to upright RGB pictures with square pixels."""
 
+import threading
+
 import av
 import cv2
 import numpy as np
@@ -8,6 +10,16 @@ from av.video.reformatter import VideoReformatter
 _BLEND_FIELDS = np.array([[0.25], [0.5], [0.25]], np.float32)
 # FFmpeg's scaler refuses other colour matrices, such as YCgCo. Read as any, they give the right grey.
 _CONVERTIBLE, _UNSPECIFIED = (0, 1, 2, 4, 5, 6, 7, 9), 2
+
+
+class _Converters(threading.local):
+    """One is costly to set up, and crashes if two threads use it at once."""
+
+    def __init__(self) -> None:
+        self.own = VideoReformatter()
+
+
+_converters = _Converters()
 
 
 class Geometry:
@@ -32,10 +44,10 @@ class Geometry:
     def is_as_stored(self) -> bool:
         return self._is_square and np.array_equal(self.turn, np.eye(2))
 
-    def picture_of(self, frame: av.VideoFrame, converter: VideoReformatter) -> np.ndarray:
+    def picture_of(self, frame: av.VideoFrame) -> np.ndarray:
         if frame.colorspace not in _CONVERTIBLE:
             frame.colorspace = _UNSPECIFIED
-        rgb: np.ndarray = converter.reformat(frame, format="rgb24", threads=1).to_ndarray()
+        rgb: np.ndarray = _converters.own.reformat(frame, format="rgb24", threads=1).to_ndarray()
         if frame.interlaced_frame:
             rgb = cv2.filter2D(rgb, -1, _BLEND_FIELDS)
         if (frame.width, frame.height) != self.stretched:

@@ -13,7 +13,6 @@ from typing import cast
 import av
 from av.bitstream import BitStreamFilterContext
 from av.container import InputContainer
-from av.video.reformatter import VideoReformatter
 
 from emotions.errors import InputError
 from emotions.media.base import MAX_PIXELS, Frame, Media, MediaInfo, Progress, check_duration, tick_of
@@ -89,23 +88,23 @@ class Video(Media):
         def is_sampled(t: float) -> bool:
             return tick_of(t, rate or 1) != tick_of(t - self._step, rate or 1)
 
-        converter, last_tick = VideoReformatter(), -1
+        last_tick = -1
         for t, frame in self._timed(start, progress or Progress(), is_sampled if rate else None):
             if t >= end:
                 return
             if t >= start and (rate is None or tick_of(t, rate) > last_tick):
                 last_tick = tick_of(t, rate or 1)
-                yield Frame(t, partial(self._geometry.picture_of, frame, converter))
+                yield Frame(t, partial(self._geometry.picture_of, frame))
 
     def frames_at(self, times: Sequence[float]) -> Iterator[Frame]:
-        converter, wanted = VideoReformatter(), list(times[::-1])
+        wanted = list(times[::-1])
         while wanted:
             latest = None
             for latest in self._timed(wanted[-1], Progress(), lambda t: t >= wanted[-1] - 1):
                 t, frame = latest
                 if t < wanted[-1] - 1e-3:
                     continue
-                picture = Frame(t, self._geometry.picture_of(frame, converter))
+                picture = Frame(t, self._geometry.picture_of(frame))
                 while wanted and t >= wanted[-1] - 1e-3:
                     wanted.pop()
                     yield picture
@@ -118,7 +117,7 @@ class Video(Media):
                 if latest is None:
                     picture = next(self.frames_at([max(wanted[-1] / 2 - 1, 0)]))
                 else:
-                    picture = Frame(latest[0], self._geometry.picture_of(latest[1], converter))
+                    picture = Frame(latest[0], self._geometry.picture_of(latest[1]))
                 yield from [picture] * len(wanted)
                 return
 
@@ -133,7 +132,7 @@ class Video(Media):
 
     def glimpses(self) -> Iterator[Frame]:
         """Key frames, spread by bytes: that needs no index, and favours the parts in which something happens."""
-        converter, given, next_at, next_t = VideoReformatter(), 0, 0.0, 0.0
+        given, next_at, next_t = 0, 0.0, 0.0
         with self._opened() as (container, stream), contextlib.suppress(av.FFmpegError):
             for number, packet in enumerate(container.demux(stream)):
                 t, at = number * self._step, packet.pos or 0
@@ -141,7 +140,7 @@ class Video(Media):
                     next_at, next_t, given = at + self._extent.usable / _GLIMPSES, t + _GLIMPSE_GAP, given + 1
                     frames = [*stream.cctx.decode(packet), *stream.cctx.decode(None)]
                     stream.cctx.flush_buffers()
-                    yield from (Frame(t, self._geometry.picture_of(frame, converter)) for frame in frames[:1])
+                    yield from (Frame(t, self._geometry.picture_of(frame)) for frame in frames[:1])
         if given < _FEW_GLIMPSES:
             yield from super().glimpses()
 

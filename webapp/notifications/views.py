@@ -97,5 +97,7 @@ class ResendView(Deliveries):
         with transaction.atomic():
             row.filter(status=DeliveryStatus.DELIVERED).update(reached=[])
             row.update(status=DeliveryStatus.WAITING)
-            tasks.schedule(row | delivery.waiting_with().filter(pk__lt=delivery.pk))
+            # Apart, since SQLite 3.54 fails to plan their union over the partial indexes.
+            tasks.schedule(delivery.waiting_with().filter(pk__lt=delivery.pk))
+            tasks.schedule(row)
         return Response(DeliverySerializer(self.get_object()).data)

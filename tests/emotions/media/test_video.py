@@ -10,6 +10,7 @@ from emotions.errors import InputError
 from emotions.media.base import Progress
 from emotions.media.clock import Clock
 from emotions.media.files import open_media
+from emotions.threads import in_parallel
 from tests.footage import encode
 
 KINDS = {
@@ -186,3 +187,10 @@ def test_a_title_that_is_not_utf8_does_not_stop_a_clip(tmp_path):
     path = encode(tmp_path / "clip.mkv", [np.zeros((64, 64, 3), np.uint8)] * 5, prepare=name_it)
     path.write_bytes(path.read_bytes().replace(b"Entr?e", "Entrée".encode("latin-1")))
     assert len(list(open_media(path).frames(None))) == 5
+
+
+def test_frames_may_be_looked_at_from_several_threads_at_once(tmp_path):
+    pictures = [np.full((360, 640, 3), 2 * number, np.uint8) for number in range(100)]
+    media = open_media(encode(tmp_path / "a.mp4", pictures))
+    levels = list(in_parallel(lambda frame: frame.rgb.mean(), media.frames(None), threads=8))
+    assert levels == pytest.approx(range(0, 200, 2), abs=3)
