@@ -40,7 +40,8 @@ def played(rest: FrameReadings, smile: FrameReadings, model: Model) -> Readings:
 
 
 def report_gap(name: str, smiles: Readings, mouths: np.ndarray, men: np.ndarray) -> None:
-    lead = np.log(smiles.probabilities[:, EXPRESSIONS.index("joy")] / smiles.probabilities[:, 0])
+    odds = smiles.probabilities[:, EXPRESSIONS.index("joy")] / smiles.probabilities[:, 0]
+    lead = np.log(odds)
     for what, columns in (("in all", []), ("for the same movement of the mouth", [mouths])):
         X = np.column_stack([men, np.ones(len(men)), *columns])
         fitted = np.linalg.lstsq(X, lead)[0]

@@ -44,17 +44,13 @@ def cast(seed: int, restless: float, pan: Motion) -> list[Person]:
         before = face(str(random.choice(["neutral", "joy"])), number)
         after, delay = face("fear", number) if number in (4, 5, 8, 9) else before, random.uniform(0, 0.6)
         width = 34 + 9 * row
-        return Person(
-            width,
-            lambda t: (
-                home
-                + pan(t)
-                + width
-                * np.array([0.15 + 0.5 * restless, 0.05 + 0.2 * restless])
-                * np.sin(phase + t * (1 + 4 * restless))
-            ).tolist(),
-            lambda t: after if t >= TURN_AT + delay else before,
-        )
+        reach = width * np.array([0.15 + 0.5 * restless, 0.05 + 0.2 * restless])
+
+        def centre_at(t: float) -> list[float]:
+            sway = reach * np.sin(phase + t * (1 + 4 * restless))
+            return (home + pan(t) + sway).tolist()
+
+        return Person(width, centre_at, lambda t: after if t >= TURN_AT + delay else before)
 
     def walker(number: int, heading: int) -> Person:
         sprite, speed = face("neutral", number), 55 + 130 * restless

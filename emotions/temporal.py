@@ -123,8 +123,9 @@ class TemporalReader:
     def _learn_rest(self, state: np.ndarray, own: np.ndarray, leaning: np.ndarray, seconds: np.ndarray) -> None:
         now = state["read_at"]
         expressive = leaning.max(axis=1) - leaning[:, self._everyday].max(axis=1) > _EXPRESSIVE
-        state["quiet_from"] = np.where(expressive, now + _QUIET, state["quiet_from"])
-        at_rest = (now > state["quiet_from"]) & (softmax(own)[:, self._rest_label] >= self._at_rest)
+        quiet_from = np.where(expressive, now + _QUIET, state["quiet_from"])
+        state["quiet_from"] = quiet_from
+        at_rest = (now > quiet_from) & (softmax(own)[:, self._rest_label] >= self._at_rest)
         weight, lead = seconds * at_rest, own - self._usual
         state["rest_seconds"] = np.minimum(state["rest_seconds"] + weight, _BASELINE_MEMORY)
         share = weight / (state["rest_seconds"] + _BASELINE_PRIOR)

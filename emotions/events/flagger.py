@@ -73,7 +73,8 @@ class Flagger:
             for episode in going_on:
                 if not episode.in_alert and episode.track not in in_alerts:
                     self._notes.on_episode(episode, self._has_company(episode))
-            for row in rows[present[may_swing[present]]]:
+            swinging = present[may_swing[present]]
+            for row in rows[swinging]:
                 if row["track"] in self._episodes and row["track"] not in in_alerts:
                     self._notes.on_clear_label(row)
             for row in rows[present[disagrees[present]]]:

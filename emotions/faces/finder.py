@@ -82,4 +82,6 @@ def overlap(a: np.ndarray, b: np.ndarray) -> np.ndarray:
 
 
 def _distance(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    return np.abs(a[..., :2] - b[..., :2]).max(axis=-1) / np.maximum(a[..., 2], b[..., 2])
+    offsets = a[..., :2] - b[..., :2]
+    sizes = np.maximum(a[..., 2], b[..., 2])
+    return np.abs(offsets).max(axis=-1) / sizes

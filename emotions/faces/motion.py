@@ -38,7 +38,8 @@ class Background:
         if t - self._searched_at < _TRUSTED_SECONDS:
             gaps = [cv2.max(cv2.subtract(low, look), cv2.subtract(look, high)) for low, high in self._ranges]
             is_new = np.min(gaps, axis=0) > _NEW_LOOK
-            heads = np.column_stack([faces[:, :2] - faces[:, 2:], faces[:, :2] + faces[:, 2:]]) / 2**BLOCK_HALVINGS
+            centres, sizes = faces[:, :2], faces[:, 2:]
+            heads = np.column_stack([centres - sizes, centres + sizes]) / 2**BLOCK_HALVINGS
             for left, top, right, bottom in heads.round().clip(0).astype(int).tolist():
                 is_new[top:bottom, left:right] = False
             if is_new.sum() < _NEW_BLOCKS:

@@ -27,12 +27,14 @@ def measure_faces(
         4 * inner[:, 2:-2, 2:-2] - inner[:, :-4, 2:-2] - inner[:, 4:, 2:-2] - inner[:, 2:-2, :-4] - inner[:, 2:-2, 4:]
     )
     x, y = meshes[:, :, 0], meshes[:, :, 1]
+    in_view = (x >= 0) & (x < size[0]) & (y >= 0) & (y < size[1])
+    width, height, yaw, pitch = boxes[:, 2], boxes[:, 3], poses[:, 0], poses[:, 1]
     measures = {
-        "too small": np.maximum(boxes[:, 2], _WIDTH_PER_HEIGHT * boxes[:, 3]),
+        "too small": np.maximum(width, _WIDTH_PER_HEIGHT * height),
         "blurred": bends.std(axis=(1, 2)) / 4 / (contrast + 1e-3),
-        "turned away": np.hypot(poses[:, 0], poses[:, 1]),
+        "turned away": np.hypot(yaw, pitch),
         "too dark": contrast,
-        "out of frame": ((x >= 0) & (x < size[0]) & (y >= 0) & (y < size[1])).mean(axis=1),
+        "out of frame": in_view.mean(axis=1),
         "covered": bare,
     }
     return np.column_stack([measures[name] for name in OBSTACLES[1:]])

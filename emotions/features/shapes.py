@@ -44,7 +44,8 @@ def seven_shapes(meshes: np.ndarray) -> np.ndarray:
 
 def printed_shapes(points: np.ndarray) -> np.ndarray:
     """(n, 7) by the papers' formulas, from the x and y of (n, 468, 2 or 3) points, in units of the eyes' distance."""
-    eyes = np.linalg.norm(points[:, LEFT_EYE_CORNER, :2] - points[:, RIGHT_EYE_CORNER, :2], axis=1, keepdims=True)
+    across = points[:, LEFT_EYE_CORNER, :2] - points[:, RIGHT_EYE_CORNER, :2]
+    eyes = np.linalg.norm(across, axis=1, keepdims=True)
 
     def step(a: int, b: int) -> np.ndarray:
         return (points[:, b, :2] - points[:, a, :2]) / eyes

@@ -24,7 +24,8 @@ class Distances(Measure):
 
     def transform(self, faces: np.ndarray) -> np.ndarray:
         points = flat_points(faces["mesh"], POINTS)
-        return np.linalg.norm(points[:, _FIRST] - points[:, _SECOND], axis=2)
+        steps = points[:, _FIRST] - points[:, _SECOND]
+        return np.linalg.norm(steps, axis=2)
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         return np.array([f"{POINTS[a]} to {POINTS[b]}" for a, b in zip(_FIRST, _SECOND, strict=True)])

@@ -70,5 +70,6 @@ class CropPixels(Measure):
 
 def flat_points(meshes: np.ndarray, landmarks: tuple[int, ...]) -> np.ndarray:
     """(n, landmarks, 2): points as the camera sees them, in units of the distance between the eyes' outer corners."""
-    eyes = np.linalg.norm(meshes[:, LEFT_EYE_CORNER, :2] - meshes[:, RIGHT_EYE_CORNER, :2], axis=1)
+    across = meshes[:, LEFT_EYE_CORNER, :2] - meshes[:, RIGHT_EYE_CORNER, :2]
+    eyes = np.linalg.norm(across, axis=1)
     return meshes[:, landmarks, :2].astype(float) / np.maximum(eyes, 1e-6)[:, None, None]

@@ -121,10 +121,11 @@ class Redactor:
         near = self._between(t - _LONGEST_BLINK, t + _LONGEST_BLINK)
         unseen = near[~np.isin(faces["track"][near], faces["track"][rows])]
         others = np.concatenate([rows, unseen])
-        heads = _grown(faces["box"][others[~self._chosen[others]]], _HEAD)
+        bystanders, chosen = others[~self._chosen[others]], rows[self._chosen[rows]]
+        heads = _grown(faces["box"][bystanders], _HEAD)
         return {
             int(face["track"]): face["box"]
-            for face in faces[rows[self._chosen[rows]]]
+            for face in faces[chosen]
             if not face["covered"] and not _touching(_grown(face["box"], _WINDOW), heads).any()
         }
 
@@ -135,7 +136,9 @@ class Redactor:
         if len(hit) != 1:
             return hit[:0]
         near = self._between(person.t - FOLLOWED_SECONDS, person.t + FOLLOWED_SECONDS)
-        track = near[self._faces["track"][near] == self._faces["track"][hit[0]]]
+        numbers = self._faces["track"]
+        is_same = numbers[near] == numbers[hit[0]]
+        track = near[is_same]
         rows = [hit[0]]
         for onward in (track[track > hit[0]], track[track < hit[0]][::-1]):
             last = hit[0]

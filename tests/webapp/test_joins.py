@@ -6,9 +6,8 @@ from functools import cache
 import pytest
 
 from emotions.analysis import analyse
-from emotions.media.base import Frame
-from emotions.media.copies import write_h264
 from emotions.media.files import open_media
+from tests.footage import encode
 from tests.webapp.calls import API, get, listed, upload
 from tests.webapp.test_incidents import open_incident, package
 from webapp.analysis.joins.models import LeadIn
@@ -25,8 +24,9 @@ def part(shared, tmp_path_factory):
 
     @cache
     def write(start, end):
-        write_h264((Frame(f.t - start, f.rgb) for f in media.frames(5, start, end)), folder / f"{start}-{end}.mp4")
-        return folder / f"{start}-{end}.mp4"
+        # Nearly lossless, since a recorder's cut changes no picture.
+        pictures, options = [frame.rgb for frame in media.frames(5, start, end)], {"crf": "8", "preset": "veryfast"}
+        return encode(folder / f"{start}-{end}.mp4", pictures, rate=5, options=options)
 
     return write
 
