@@ -77,7 +77,7 @@ def test_the_manuals_table_is_added_and_its_groups_narrow_the_wall_and_the_queue
         press(page, "Add 2 cameras")
 
         expect(region(page, "North gate")).to_contain_text("3 faces")
-        expect(region(page, "Lobby")).to_contain_text(re.compile(r"refused .* the next try is on \d+ \w+ \d{4}, \d\d:"))
+        expect(region(page, "Lobby")).to_contain_text(re.compile(r"refused .* will try again on \d+ \w+ \d{4}, \d\d:"))
         expect(page.get_by_role("heading", level=2)).to_have_text(["Lobby", "North gate"])
         page.get_by_label("Group of sources").select_option("Outside")
         page.reload()

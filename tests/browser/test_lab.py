@@ -192,7 +192,7 @@ def test_methods_are_compared_and_every_tab_is_accessible(page, archive):
     press(page, "Save as a model")
     press(page, "Save")
     expect(rows(page, "Saved models").first).to_contain_text("with relief v1")
-    check("holds the numbers of single faces")
+    check("stores measurements of individual faces")
 
 
 def tab(page, name):
