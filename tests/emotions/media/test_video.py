@@ -191,6 +191,6 @@ def test_a_title_that_is_not_utf8_does_not_stop_a_clip(tmp_path):
 
 def test_frames_may_be_looked_at_from_several_threads_at_once(tmp_path):
     pictures = [np.full((360, 640, 3), 2 * number, np.uint8) for number in range(100)]
-    media = open_media(encode(tmp_path / "a.mp4", pictures))
+    media = open_media(encode(tmp_path / "a.mp4", pictures, pixels="yuv420p10le"))
     levels = list(in_parallel(lambda frame: frame.rgb.mean(), media.frames(None), threads=8))
     assert levels == pytest.approx(range(0, 200, 2), abs=3)
