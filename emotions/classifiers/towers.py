@@ -18,6 +18,7 @@ from emotions.expressions import AFFECT, EXPRESSIONS, JOY, NEGATIVE_CODES
 from emotions.faces.crops import SIDE
 from emotions.features.shapes import SHAPES, centred_shapes, seven_shapes
 from emotions.probability import softmax
+from emotions.threads import with_help
 
 _TOWER_FEATURES = len(HALVES) * FEATURES
 _PART_STARTS = [*range(0, _TOWER_FEATURES, FEATURES), *range(_TOWER_FEATURES, _TOWER_FEATURES + len(SHAPES))]
@@ -47,13 +48,13 @@ class TowerModel:
         self.weights, self.bias = arrays["weights"], arrays["bias"]
         above = float(arrays["answer_above_in_motion"])
         self.in_motion = InMotion(np.arange(len(EXPRESSIONS)), arrays["lean"], arrays["usual_rest"], above)
-        self._towers = [
-            (rows, Convolutions(arrays, half, LAYERS, (rows.stop - rows.start, SIDE))) for half, rows in HALVES.items()
-        ]
+        self._towers = {
+            half: Convolutions(arrays, half, LAYERS, (rows.stop - rows.start, SIDE)) for half, rows in HALVES.items()
+        }
 
     def features(self, faces: np.ndarray) -> np.ndarray:
         """What the last layer sees: each tower's channels less their usual values, then the seven shapes."""
-        towers = np.hstack([tower(faces["crop"][:, rows]) for rows, tower in self._towers])
+        towers = np.hstack(with_help(lambda half: self._towers[half](faces["crop"][:, HALVES[half]]), [*HALVES]))
         return np.hstack([towers - self._arrays["usual_features"], centred_shapes(seven_shapes(faces["mesh"]))])
 
     def scores(self, faces: np.ndarray) -> np.ndarray:

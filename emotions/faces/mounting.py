@@ -20,6 +20,7 @@ from emotions.faces.pose import pose_of, proportion_of
 from emotions.faces.visibility import BARE, visibility_of
 from emotions.media.base import Frame, Media
 from emotions.media.corrections import Corrections
+from emotions.threads import with_help
 
 _AS_IT_IS = Corrections()
 _OTHERS = [Corrections(turn=turn, stretch=stretch) for stretch in (1.0, 2.0, 0.5) for turn in (0, 90, 180, 270)][1:]
@@ -69,7 +70,9 @@ def _winner(votes: Counter[Corrections], fewest: int) -> Corrections | None:
 def _vote_of(frame: Frame, region: Region) -> list[Corrections]:
     if _clearness(frame.lit, region):
         return [_AS_IT_IS]
-    clearness = {one: _clearness_in(_patch(frame.lit, region, one)) for one in (_AS_IT_IS, *_OTHERS)}
+    tried = [_AS_IT_IS, *_OTHERS]
+    patches = [_patch(frame.lit, region, one) for one in tried]
+    clearness = dict(zip(tried, with_help(_clearness_in, patches), strict=True))
     best = _AS_IT_IS if clearness[_AS_IT_IS] else max(clearness, key=clearness.__getitem__)
     return [best] if clearness[best] else []
 
