@@ -85,7 +85,7 @@ def test_an_administrator_adds_tests_narrows_and_deletes_a_webhook(page, server,
     page.get_by_role("button", name="More for Control room").click()
     page.get_by_role("menuitem", name="Delete").click()
     page.get_by_role("button", name="Delete").click()
-    expect(page.get_by_text("Only open pages are told")).to_be_visible()
+    expect(page.get_by_text("Alerts are not sent anywhere yet")).to_be_visible()
 
 
 def test_the_log_and_a_tests_result_say_what_holds_now(page, server, receiver):

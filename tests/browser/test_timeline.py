@@ -79,6 +79,21 @@ def test_it_zooms_from_the_whole_to_single_samples_and_pans(page, seed, server):
     expect(shown).to_have_text("0:00 – 20:00")
 
 
+def test_a_video_that_loads_late_leaves_the_view_where_it_was_panned(page, crowd):
+    page.route("**/video", lambda route: None)  # held until the route is taken away
+    open_recording(page, crowd, "?t=1")
+    for key in "++]]]]":
+        page.keyboard.press(key)
+    shown = page.get_by_test_id("shown-span")
+    expect(shown).to_have_text("0:05 – 0:10")
+
+    page.locator("video").evaluate("video => video.requestVideoFrameCallback(() => (window.shows = true))")
+    page.unroute_all(behavior="ignoreErrors")
+    wait_for(lambda: page.evaluate("window.shows"), "its frame", 60)
+    page.keyboard.press("]")
+    expect(shown).to_have_text("0:06 – 0:11")
+
+
 def test_times_follow_the_cameras_clock_once_it_is_set(page, crowd):
     open_recording(page, crowd, "?t=8")
     page.get_by_role("button", name="Set the start time").click()

@@ -81,7 +81,8 @@ export class Playhead extends Store<PlayState> {
     // A busy browser may report the frame from before a seek, and never the one that it ends on.
     const noteFrame = (t: number | null) => {
       const isStale = t !== null && !video.seeking && Math.abs(t - video.currentTime) > LONGEST_FRAME;
-      this.change({ frameTime: isStale ? null : t });
+      const frameTime = isStale ? null : t;
+      if (frameTime !== this.get().frameTime) this.change({ frameTime });
     };
     const onFrame: VideoFrameRequestCallback = (_, { mediaTime }) => {
       request = video.requestVideoFrameCallback(onFrame);

@@ -41,7 +41,13 @@ export function useNewReview(recording: Recording, address: Partial<Record<"t" |
   useEffect(() => {
     playhead.setDuration(length);
     viewport.setDuration(length);
-    return playhead.subscribe(() => viewport.reveal(playhead.t));
+    let { frameTime } = playhead.get();
+    return playhead.subscribe(() => {
+      // A frame that arrives late is no move, and must not undo a pan.
+      const before = frameTime;
+      ({ frameTime } = playhead.get());
+      if (frameTime === before) viewport.reveal(playhead.t);
+    });
   }, [playhead, viewport, length]);
 
   useEffect(() => () => playhead.pause(), [playhead]);
