@@ -90,8 +90,8 @@ def test_a_video_that_loads_late_leaves_the_view_where_it_was_panned(page, crowd
     page.locator("video").evaluate("video => video.requestVideoFrameCallback(() => (window.shows = true))")
     page.unroute_all(behavior="ignoreErrors")
     wait_for(lambda: page.evaluate("window.shows"), "its frame", 60)
-    page.keyboard.press("]")
-    expect(shown).to_have_text("0:06 – 0:11")
+    page.keyboard.press("[")
+    expect(shown).to_have_text("0:04 – 0:09")
 
 
 def test_times_follow_the_cameras_clock_once_it_is_set(page, crowd):
