@@ -175,9 +175,9 @@ def inputs(folder: Path) -> Iterator[str]:
 def learning(folder: Path) -> Iterator[str]:
     model, faces = load_model(), faces_from_cutouts(held_out_faces()[0][:1000])
     model.judge(faces)
-    started = time.thread_time()
+    started = time.process_time()
     model.judge(faces)
-    yield f"one reading by the default model: {time.thread_time() - started:.2f} ms of one core"
+    yield f"one reading by the default model: {time.process_time() - started:.2f} ms of one core"
     for number, (image, label) in enumerate(zip(*held_out_faces(), strict=True)):
         (subfolder := folder / "labelled" / model.labels[label]).mkdir(parents=True, exist_ok=True)
         Image.fromarray(image).save(subfolder / f"{number}.png")
