@@ -45,6 +45,8 @@ def test_it_opens_and_its_unfinished_work_goes_on(kept, form):
         expected = json.loads((folder / "expected.json").read_text())
         if form == "backup":
             server.run(*MIEN, "restore", folder / "backup.zip")
+        with closing(sqlite3.connect(server.data_dir / "mien.sqlite3")) as database, database:
+            database.execute("UPDATE uploads_upload SET updated_at = datetime()")  # else it was given up after a week
         server.start(key=expected["key"])
         for path, old in expected["replies"].items():
             assert as_of(old, server.api.get(path, headers={"Host": "testserver"}).json()) == old, path

@@ -74,7 +74,7 @@ def test_a_scene_in_two_files_gives_the_alert_of_the_whole(api, run_jobs, settin
         frame = f"{API}/incidents/{incident['id']}/parts/{shot['part']}/frame.jpg"
         assert api.get(frame, {"t": shot["t"]}).status_code == 200
     assert api.get(f"{API}/flags/{alert['id']}/clip.mp4").status_code == 200
-    assert len(get(api, f"flags/{alert['id']}/clip/")["people"]) == len(whole.tracks)
+    assert len(get(api, f"flags/{alert['id']}/clip/")["people"]) == len(alert["tracks"])
 
     for sensitivity in (0.55, 0.5):
         api.patch(f"{API}/sources/{alert['source']}/", {"sensitivity": sensitivity})

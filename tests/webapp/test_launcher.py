@@ -1,7 +1,9 @@
 import stat
 import subprocess
 import sys
+from contextlib import suppress
 
+import httpx
 import psutil
 import pytest
 
@@ -89,3 +91,11 @@ def test_the_system_page_names_a_worker_that_keeps_dying_and_one_that_is_frozen(
         dying, silent = wait_for(kill_until_named, "both problems", 120)
     assert dying.startswith("The copy process") and silent.startswith("The quick process")
     assert silent.endswith("does not answer.")
+
+
+def test_a_client_that_hangs_up_leaves_no_traceback_in_the_log(server):
+    for _ in range(3):
+        with suppress(httpx.ReadTimeout):
+            server.api.get("schema/", timeout=httpx.Timeout(60, read=0.05))
+    server.get("schema/")
+    assert "Traceback" not in server.log.read_text()

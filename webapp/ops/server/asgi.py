@@ -1,3 +1,5 @@
+import asyncio
+import logging
 import os
 
 from channels.routing import ProtocolTypeRouter, URLRouter
@@ -17,6 +19,13 @@ from webapp.ops.server.upload_middleware import checking_uploads  # noqa: E402
 from webapp.ops.system.metrics import measured  # noqa: E402
 from webapp.review.updates.sockets import Updates  # noqa: E402
 
+
+def is_no_hang_up(record: logging.LogRecord) -> bool:
+    """Django cancels a request whose client has gone, and asyncio logs that as an error, since asgiref shields it."""
+    return not (record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError))
+
+
+logging.getLogger("asyncio").addFilter(is_no_hang_up)
 compressed = GZipMiddleware(
     with_assets(answering_outages(checking_uploads(send_files(django_application)))),  # type: ignore[arg-type]
     compresslevel=1,
