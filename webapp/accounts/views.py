@@ -77,9 +77,11 @@ class SessionView(APIView):
         """Sign out."""
         came_from_provider = has_company_account(request)
         logout(request)
+        response = Response(status=204)
         if came_from_provider:
-            request.session[oidc.SIGNED_OUT] = True
-        return Response(status=204)
+            age, secure = settings.SESSION_COOKIE_AGE, settings.SESSION_COOKIE_SECURE
+            response.set_cookie(oidc.SIGNED_OUT, "1", age, secure=secure, httponly=True, samesite="Lax")
+        return response
 
 
 class PasswordView(AuditedView):

@@ -20,7 +20,8 @@ from joserfc.errors import JoseError
 from webapp.accounts.oidc.people import NAME_CLAIMS, Refused, admit
 
 CALLBACK = "/api/v1/session/oidc/callback/"
-NEXT, PROBLEM, SIGNED_OUT = "oidc_next", "oidc_problem", "oidc_signed_out"  # in the session
+NEXT, PROBLEM = "oidc_next", "oidc_problem"  # in the session
+SIGNED_OUT = "oidc_signed_out"  # a cookie of its own, since a late reply to the ended session deletes the session's
 TIMEOUT_SECONDS = 10
 FAILURES = (Refused, AuthlibBaseError, JoseError, requests.RequestException)
 BY_CODE = {
@@ -90,17 +91,18 @@ class Departure(Step):
         request.session[NEXT] = path if path.startswith("/") and url_has_allowed_host_and_scheme(path, None) else "/"
         callback = settings.PUBLIC_URL + CALLBACK if settings.PUBLIC_URL else request.build_absolute_uri(CALLBACK)
         # At a shared desk, the provider would otherwise let the next person in as the one who has just left.
-        options = {"prompt": "login"} if request.session.get(SIGNED_OUT) else {}
+        options = {"prompt": "login"} if SIGNED_OUT in request.COOKIES else {}
         return client().authorize_redirect(request, callback, **options)
 
 
 class Callback(Step):
     def get(self, request: HttpRequest) -> HttpResponse:
         person, path = admit(self.claims()), request.session.pop(NEXT, "/")
-        request.session.pop(SIGNED_OUT, None)
         login(request, person)
         request.session.set_expiry(timedelta(hours=settings.OIDC_PROVIDER.session_hours))
-        return HttpResponseRedirect(path)
+        response = HttpResponseRedirect(path)
+        response.delete_cookie(SIGNED_OUT)
+        return response
 
     def claims(self) -> dict[str, Any]:
         """Those of the checked ID token. Some providers give groups and names only when asked for them."""
