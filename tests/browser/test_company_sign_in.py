@@ -1,7 +1,6 @@
 """Company sign-in, against npm's oidc-provider."""
 
 import json
-import re
 from contextlib import ExitStack
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -128,7 +127,7 @@ def test_a_local_name_is_not_taken_over_and_after_signing_out_the_provider_asks_
     assert caller(page) == {"name": "Admin 2", "role": "reviewer"}
     choose(page, "Account and theme", "Sign out")
     page.wait_for_url("**/sign-in")
-    page.context.clear_cookies(name=re.compile("sessionid"))  # as a late reply to the ended session does
+    page.context.clear_cookies(name="mien_session")  # as a late reply to the ended session does
     go_to_provider(page)
     expect(page.get_by_placeholder("and password")).to_be_visible()
     page.get_by_role("link", name="Cancel").click()
