@@ -43,6 +43,7 @@ def server(running):
     first, *others = running.get("sources/")["results"]
     for source in others:
         running.api.delete(f"sources/{source['id']}/").raise_for_status()
+    running.api.delete(f"sources/{first['id']}/snooze/").raise_for_status()
     running.api.patch(f"sources/{first['id']}/", json=vars(FlagSettings())).raise_for_status()
 
 

@@ -47,6 +47,11 @@ def open_queue(page):
     page.get_by_role("button", name="Alarm").click()
 
 
+def turn_notifications_on(page):
+    page.get_by_role("switch", name="Show a notification").click()
+    expect(page.get_by_role("switch", name="Show a notification")).to_be_checked()
+
+
 def test_an_administrator_adds_tests_narrows_and_deletes_a_webhook(page, server, seed, receiver):
     page.goto("/admin/alerts")
     page.get_by_role("button", name="Add a target").click()
@@ -109,6 +114,7 @@ def test_the_log_and_a_tests_result_say_what_holds_now(page, server, receiver):
 
 def test_a_snooze_shows_in_every_page_and_silences_its_alerts(page, open_page, server, seed):
     open_queue(page)
+    turn_notifications_on(page)
     phone = open_page()
     phone.set_viewport_size(PHONE)
     phone.goto(f"/sources/{server.get('sources/')['results'][0]['id']}")
@@ -121,7 +127,7 @@ def test_a_snooze_shows_in_every_page_and_silences_its_alerts(page, open_page, s
     expect(page.get_by_role("list", name="Alerts").get_by_text("anger").first).to_be_visible()
     server.run(sys.executable, "manage.py", "shell", "-c", FULL_DISK)  # alarms keep their order
     expect(page.get_by_role("alert")).to_contain_text("The disk is full.")
-    assert page.evaluate("tones") == 4  # one chime, for the disk
+    assert page.evaluate("[tones, shown.map(({tag}) => tag)]") == [4, ["disk"]]  # one chime
     assert not (faults := faults_in_both_themes(phone)), faults
 
     snoozed.get_by_role("button", name="End snooze").click()
@@ -130,11 +136,22 @@ def test_a_snooze_shows_in_every_page_and_silences_its_alerts(page, open_page, s
     expect(page.get_by_role("alert")).to_contain_text("yard.mp4")
 
 
+def test_a_snooze_holds_while_the_server_is_too_busy_to_be_asked(page, server, seed):
+    server.api.post(f"sources/{server.get('sources/')['results'][0]['id']}/snooze/", json={"minutes": 60})
+    open_queue(page)
+    turn_notifications_on(page)
+    expect(page.get_by_role("region", name="Snoozed sources")).to_be_visible()
+    page.route("**/snoozes/*", lambda route: route.abort("timedout"))
+    seed.crowd()
+    server.run(sys.executable, "manage.py", "shell", "-c", FULL_DISK)  # alarms keep their order
+    expect(page.get_by_role("alert")).to_contain_text("The disk is full.")
+    assert page.evaluate("[tones, shown.map(({tag}) => tag)]") == [4, ["disk"]]  # one chime
+
+
 def test_a_page_rings_and_notifies_once_for_each_new_alert(page, server, seed, crowd):
     old = server.get("flags/", alert=True)["results"][0]
     open_queue(page)
-    page.get_by_role("switch", name="Show a notification").click()
-    expect(page.get_by_role("switch", name="Show a notification")).to_be_checked()
+    turn_notifications_on(page)
     server.api.post(f"flags/{old['id']}/verdict/", json={"status": "confirmed"})
     server.api.delete(f"flags/{old['id']}/verdict/")
 

@@ -1,5 +1,5 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { allRows, refresh } from "@/api/cache";
+import { allRows, queryClient, refresh } from "@/api/cache";
 import { api, byId, dataOf } from "@/api/client";
 
 // Under "sources", so that the workspace's socket refreshes them.
@@ -23,12 +23,16 @@ export const useSnoozes = () =>
     },
   });
 
-/** Asked afresh for an alarm, which sounds if the answer does not come. */
-export const snoozedNow = () =>
-  fetchSnoozes(AbortSignal.timeout(ALARM_WAIT)).then(
-    (snoozes) => snoozes.map(({ source }) => source),
-    (): number[] => [],
-  );
+const lastKnownSnoozes = () =>
+  queryClient
+    .getQueryData<Awaited<ReturnType<typeof fetchSnoozes>>>(KEY)
+    ?.filter(({ until }) => Date.parse(until) > Date.now()) ?? [];
+
+/** Asked afresh for an alarm, which cannot wait long for a busy server. */
+export async function snoozedNow() {
+  const snoozes = await fetchSnoozes(AbortSignal.timeout(ALARM_WAIT)).catch(lastKnownSnoozes);
+  return snoozes.map(({ source }) => source);
+}
 
 /** For so many minutes, or with null no longer. */
 export const useSetSnooze = (source: number) =>
