@@ -10,9 +10,10 @@ from PIL import UnidentifiedImageError
 from emotions.errors import InputError
 from emotions.media.base import Frame, Media
 from emotions.media.corrections import Corrected, Corrections
+from emotions.media.demuxing import count_tracks
 from emotions.media.photos import Animation, Photo
 from emotions.media.pictures import DAMAGED, open_image, refusing_damage
-from emotions.media.video import Video, count_tracks
+from emotions.media.video import Video
 
 _NOT_FOOTAGE = {
     rb"(?is)\W*<(!doctype html|html|head|body|title|meta|script)": "This is a web page, not a video or a photo.",

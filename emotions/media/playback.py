@@ -7,6 +7,8 @@ from typing import cast
 import av
 from av.container import InputContainer
 
+from emotions.media.demuxing import format_of
+
 _PICTURES = {"mov": ("h264",), "matroska": ("vp8", "vp9")}
 # A browser leaves out sound in an encoding that it does not know, but it takes these for MP3 and then fails.
 _MISTAKEN_SOUND = ("mp1", "mp2")
@@ -23,7 +25,7 @@ def has_playable_tracks(container: InputContainer, stream: av.VideoStream) -> bo
     pictures = [s for s in container.streams.video if not s.disposition & av.stream.Disposition.attached_pic]
     return (
         len(pictures) == 1  # else a browser may show another than the one that was analysed
-        and stream.cctx.name in _PICTURES.get(container.format.name.split(",")[0], ())
+        and stream.cctx.name in _PICTURES.get(format_of(container), ())
         and not any(s.cctx and s.cctx.codec.canonical_name in _MISTAKEN_SOUND for s in container.streams.audio)
     )
 
