@@ -69,7 +69,9 @@ def store_site(cameras, days, minutes):
             Recording.objects.bulk_create(recordings)
             Analysis.objects.bulk_create(analyses)
             Flag.objects.bulk_create(flag for flag, _ in flags)
-            PlacedAlert.objects.bulk_create(PlacedAlert(flag=flag, source=source, at=at) for flag, at in flags)
+            PlacedAlert.objects.bulk_create(
+                PlacedAlert(flag=flag, source=source, at=at, status="open") for flag, at in flags
+            )
             rollups.renew(rollups.hours_of(Series.objects.bulk_create(series)))
     print(f"{Recording.objects.count() - 1:,} recordings with {PlacedAlert.objects.count():,} alerts")
 

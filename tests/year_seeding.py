@@ -41,11 +41,14 @@ def store_year(count):
         for status in ("open", "dismissed")
     )
     unplaced = Flag.objects.filter(alert=True, pk__gt=alert.pk + 10).exclude(pk__in=PlacedAlert.objects.values("flag"))
-    flags = list(unplaced.values_list("pk", "recording", "recording__source", "happened_at"))
-    store_all(PlacedAlert(flag_id=pk, source_id=source, at=at.timestamp()) for pk, _, source, at in flags)
+    flags = list(unplaced.values_list("pk", "recording", "recording__source", "happened_at", "status"))
+    store_all(
+        PlacedAlert(flag_id=pk, source_id=source, at=at.timestamp(), status=status)
+        for pk, _, source, at, status in flags
+    )
     message = {"type": "flag.raised", "data": {"sentence": alert.sentence, "source_name": "Camera"}}
     sent = {"target": Target.objects.create(name="Desk"), "message": message, "status": "delivered", "tries": 1}
-    store_all(Delivery(flag_id=pk, recording_id=of, source_id=source, **sent) for pk, of, source, _ in flags)
+    store_all(Delivery(flag_id=pk, recording_id=of, source_id=source, **sent) for pk, of, source, *_ in flags)
     entry = audit.entry_of("viewed", audit.Subject("recording", "1", "gate.mp4"), "", "reviewer", "127.0.0.1")
     store_all(
         copy_of(entry, at=FIRST_DAY + timedelta(seconds=30 * n), subject_id=str(n // 10))

@@ -208,6 +208,23 @@ def test_trends_follow_verdicts_and_export_as_a_safe_spreadsheet(api):
     assert [line[name] for name in ("coverage_group", "alerts", "confirmed_share")] == ["1.0", "2", "0.5"]
 
 
+def test_trends_count_an_alert_that_is_no_longer_raised_only_while_it_has_a_verdict(api, run_jobs):
+    recording = filmed(api)
+    verdict = f"{API}/flags/{recording.flags.filter(alert=True).first().pk}/verdict/"
+    api.post(verdict, {"status": "confirmed"})
+
+    def counted():
+        total = get(api, "site/trends/")["site"]["total"]
+        return total["alerts"], total["confirmed"]
+
+    assert counted() == (2, 1)
+    change(api, f"sources/{recording.source_id}/", group_size=8)
+    run_jobs()
+    assert counted() == (1, 1)
+    api.delete(verdict)
+    assert counted() == (0, 0)
+
+
 def test_another_sources_rights_show_nothing_of_it(api, client_of):
     recording, other = filmed(api), Source.objects.create(name="Car park")
     store_crowd()

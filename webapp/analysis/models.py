@@ -99,6 +99,10 @@ class Flag(models.Model):
                 condition=Q(alert=True),
                 name="alerts_to_count",
             ),
+            # Likewise for the library's filters.
+            models.Index(
+                fields=["recording", "kind", "alert", "current", "verdict", "commented"], name="flags_to_filter_by"
+            ),
         ]
 
     @property

@@ -18,8 +18,7 @@ MOST_LISTED = 200
 
 
 def between(sources: Sequence[int], start: float, end: float) -> QuerySet[PlacedAlert]:
-    shown = Q(flag__current=True) | Q(flag__verdict__isnull=False) | Q(flag__commented=True)
-    return PlacedAlert.objects.filter(shown, source__in=sources, at__gte=start, at__lt=end)
+    return PlacedAlert.objects.filter(source__in=sources, at__gte=start, at__lt=end)
 
 
 def by_step(sources: Sequence[int], start: int, end: int, step: int) -> dict[int, np.ndarray]:
@@ -27,7 +26,7 @@ def by_step(sources: Sequence[int], start: int, end: int, step: int) -> dict[int
     if not sources:
         return {}
     steps = between(sources, start, end).values_list("source", Floor((F("at") - start) / step))
-    by_status = {status: Count("pk", filter=Q(flag__status=status)) for status in FlagStatus.values}
+    by_status = {status: Count("at", filter=Q(status=status)) for status in FlagStatus.values}
     with connection.cursor() as cursor:  # Django would convert each cell in Python, which takes as long as the query
         cursor.execute(*steps.annotate(**by_status).order_by().query.sql_with_params())
         rows = np.array(cursor.fetchall(), int).reshape(-1, 2 + len(by_status))

@@ -2,7 +2,7 @@
 
 from django.db import models
 
-from webapp.analysis.models import Flag
+from webapp.analysis.models import Flag, FlagStatus
 from webapp.footage.recordings.models import Recording
 from webapp.footage.sources.models import Source
 
@@ -47,11 +47,12 @@ class Rollup(models.Model):
 
 
 class PlacedAlert(models.Model):
-    """When an alert began."""
+    """When an alert that is shown began, and its status, so that a week's are counted from the index alone."""
 
     flag = models.OneToOneField(Flag, models.CASCADE, primary_key=True, related_name="placed")
     source = models.ForeignKey(Source, models.CASCADE, related_name="+", db_index=False)
     at = models.FloatField()
+    status = models.CharField(max_length=16, choices=FlagStatus)
 
     class Meta:
-        indexes = [models.Index(fields=["source", "at"])]
+        indexes = [models.Index(fields=["source", "at", "status"], name="alerts_by_source_and_clock")]

@@ -12,6 +12,7 @@ from emotions.events.coverage import CoverageMeter
 from emotions.events.zones import outside_zones
 from emotions.inference import Chunk
 from emotions.readings import Readings
+from webapp.analysis.models import Flag
 from webapp.analysis.replaying import stored_chunks
 from webapp.core.jobs.claims import Claim
 from webapp.footage import library
@@ -92,13 +93,13 @@ def start_of(series: Series, began: float | None) -> int | None:
 
 
 def place_alerts(recording: Recording, began: float | None) -> None:
-    placed = PlacedAlert.objects.filter(flag__recording=recording)
-    alerts = recording.flags.filter(alert=True).values_list("pk", "start")
-    wanted = set() if began is None else {(pk, recording.source_id, began + start) for pk, start in alerts}
-    if wanted != set(placed.values_list("flag", "source", "at")):
-        placed.delete()
-        rows = (PlacedAlert(flag_id=pk, source_id=source, at=at) for pk, source, at in wanted)
-        PlacedAlert.objects.bulk_create(rows, ignore_conflicts=True)
+    # Read first, so that a verdict which comes between the two queries is not taken back.
+    placed = set(PlacedAlert.objects.filter(flag__recording=recording).values_list("flag", "source", "at", "status"))
+    alerts = Flag.objects.shown().filter(recording=recording, alert=True).values_list("pk", "start", "status")
+    wanted = set() if began is None else {(pk, recording.source_id, began + t, status) for pk, t, status in alerts}
+    PlacedAlert.objects.filter(flag__in=[pk for pk, *_ in placed - wanted]).delete()
+    rows = (PlacedAlert(flag_id=pk, source_id=source, at=at, status=now) for pk, source, at, now in wanted - placed)
+    PlacedAlert.objects.bulk_create(rows, ignore_conflicts=True)
 
 
 def vacate(instance: Series, origin: Any, **_: Any) -> None:

@@ -29,6 +29,13 @@ class Migration(migrations.Migration):
                 ),
                 ("at", models.FloatField()),
                 (
+                    "status",
+                    models.CharField(
+                        choices=[("open", "Open"), ("confirmed", "Confirmed"), ("dismissed", "Dismissed")],
+                        max_length=16,
+                    ),
+                ),
+                (
                     "source",
                     models.ForeignKey(
                         db_index=False,
@@ -39,7 +46,7 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "indexes": [models.Index(fields=["source", "at"], name="site_placed_source__05ca4c_idx")],
+                "indexes": [models.Index(fields=["source", "at", "status"], name="alerts_by_source_and_clock")],
             },
         ),
         migrations.CreateModel(
