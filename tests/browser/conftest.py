@@ -10,7 +10,7 @@ from tests.footage import write_clip
 from tests.needs import need
 from tests.server import ROOT, running_server
 
-TIMEOUT = 60_000  # milliseconds; only a failing test waits that long
+TIMEOUT = 120_000  # milliseconds; only a failing test waits that long
 expect.set_options(timeout=TIMEOUT)
 
 

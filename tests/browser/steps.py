@@ -86,7 +86,7 @@ def timeline(page):
 
 def open_recording(page, recording, query=""):
     page.goto(f"/recordings/{recording}{query}")
-    wait_for(lambda: overlay(page).evaluate(DRAWN), "faces over the picture", 60)
+    wait_for(lambda: overlay(page).evaluate(DRAWN), "faces over the picture")
 
 
 def on_timeline(page, share, y):
@@ -114,7 +114,7 @@ def drag(page, start, end):
 
 
 def expect_loaded(picture):
-    wait_for(lambda: picture.evaluate("image => image.complete && image.naturalWidth"), "a picture to load", 60)
+    wait_for(lambda: picture.evaluate("image => image.complete && image.naturalWidth"), "a picture to load")
 
 
 def download(page, control):

@@ -46,7 +46,7 @@ def test_no_page_shows_or_fetches_a_pixel_of_the_footage(page, server, crowd):
     fetched = []
     page.on("request", lambda request: fetched.append(request.url))
     open_recording(page, crowd, "?t=8&track=1")
-    wait_for(lambda: shows_colour(overlay(page), COLOURS["fear"]), "line faces", 60)
+    wait_for(lambda: shows_colour(overlay(page), COLOURS["fear"]), "line faces")
     timeline(page).hover(position=on_timeline(page, 0.4, CROWD_Y))
     expect_loaded(page.get_by_alt_text("The frame"))
     assert not page_holds_footage(page)

@@ -38,7 +38,7 @@ def test_the_whole_scene_loops_and_is_drawn_in_lines_in_the_anonymous_view(page,
         expect(clock(page)).to_have_text(re.compile(time))
     page.keyboard.press("v")
     expect(scene.locator("video, img")).to_have_count(0)
-    wait_for(lambda: shows_colour(scene.locator("canvas"), COLOURS["fear"]), "line faces", 60)
+    wait_for(lambda: shows_colour(scene.locator("canvas"), COLOURS["fear"]), "line faces")
     page.keyboard.press("Space")
     expect(scene.get_by_role("button", name="Play")).to_be_visible()
 
@@ -88,7 +88,7 @@ def test_several_are_dismissed_at_once_and_brought_back(page, server, seed, crow
     expect(rows(page, "Alerts")).to_have_count(4)
     page.get_by_role("button", name="Dismiss 2").click()
     expect(rows(page, "Alerts")).to_have_text([re.compile("hall.mp4")] * 2)
-    wait_for(lambda: statuses(server) == ["dismissed"] * 2 + ["open"] * 2, "the verdicts", 60)
+    wait_for(lambda: statuses(server) == ["dismissed"] * 2 + ["open"] * 2, "the verdicts")
     page.keyboard.press("u")
     expect(rows(page, "Alerts")).to_have_count(4)
     assert statuses(server) == ["open"] * 4

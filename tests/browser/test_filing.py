@@ -38,7 +38,7 @@ def library_of(server, count):
         found = server.get("recordings/")["results"]
         return len(found) == count and [server.wait(recording["id"]) for recording in found]
 
-    return {recording["name"]: recording for recording in wait_for(whole, "the uploads", 60)}
+    return {recording["name"]: recording for recording in wait_for(whole, "the uploads")}
 
 
 def test_exports_of_four_cameras_are_accepted_with_one_click_and_remembered(page, server, clip, tmp_path):
@@ -118,5 +118,5 @@ def test_a_recorders_file_plays_at_the_size_at_which_it_was_read(page, server, s
     wait_for(lambda: server.get(f"recordings/{recording['id']}/")["playback"] != "preparing", "its copy", 200)
     open_recording(page, recording["id"], "?t=11")
     video = region(page, "Player").locator("video")
-    wait_for(lambda: video.evaluate("video => video.readyState > 1 && video.currentTime > 10"), "the video", 60)
+    wait_for(lambda: video.evaluate("video => video.readyState > 1 && video.currentTime > 10"), "the video")
     assert video.evaluate("video => [video.videoWidth, video.videoHeight]") == [recording["width"], recording["height"]]

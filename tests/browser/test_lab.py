@@ -143,7 +143,7 @@ def test_lines_drawn_on_the_synthetic_points(page):
     expect(hyperplane).to_contain_text("Segment")
     before = hyperplane.inner_text()
     drag(page, on_map(page, laid_out, start), on_map(page, laid_out, start + 0.1))
-    wait_for(lambda: hyperplane.inner_text() != before, "the weights to follow the drag", 60)
+    wait_for(lambda: hyperplane.inner_text() != before, "the weights to follow the drag")
 
 
 def test_the_grid_labels_from_the_keyboard(page, server, folder):
@@ -155,7 +155,7 @@ def test_the_grid_labels_from_the_keyboard(page, server, folder):
         return [example["label"] for example in server.get("lab/examples/")["results"]]
 
     wanted = ["anger", "surprise", "surprise", "surprise", "joy"]
-    wait_for(lambda: labels()[:5] == wanted and "disgust" not in labels(), "the labels", 60)
+    wait_for(lambda: labels()[:5] == wanted and "disgust" not in labels(), "the labels")
     page.keyboard.press("Delete")
     page.get_by_role("dialog", name="Delete 1 example?").get_by_role("button", name="Delete").click()
     expect(page.get_by_role("option")).to_have_count(15)

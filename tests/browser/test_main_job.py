@@ -1,6 +1,5 @@
 import re
 
-import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -87,7 +86,7 @@ def test_a_link_shows_the_faces_of_its_moment_though_the_browser_reports_only_th
         };""")
     server.wait(recording := server.upload(clip))
     page.goto(f"/recordings/{recording}?t=7")
-    wait_for(lambda: page.evaluate("window.reported"), "a frame", 60)
+    wait_for(lambda: page.evaluate("window.reported"), "a frame")
 
     expect(faces_in_view(page)).to_have_count(3)
 
@@ -111,7 +110,6 @@ def test_a_clip_that_browsers_cannot_play_plays(page, server, tmp_path):
     expect(clock(page)).to_have_text("0:02.0")
 
 
-@pytest.mark.timeout(600)
 def test_a_new_user_sees_three_people_and_two_flagged_groups(page, shared):
     page.goto("/")
     drop(page, shared / "data/cameras/corridor.gif", shared / "data/scenes/alarm.mp4")

@@ -50,7 +50,7 @@ def test_a_box_stays_on_a_moving_face(page, server, tmp_path, size, faster):
     server.wait(recording)
     page.set_viewport_size(size)
     open_recording(page, recording)
-    wait_for(lambda: page.locator("video").evaluate("video => video.readyState == 4"), "the video", 60)
+    wait_for(lambda: page.locator("video").evaluate("video => video.readyState == 4"), "the video")
     for _ in range(faster):
         page.keyboard.press(".")
 
@@ -74,7 +74,7 @@ def test_it_outlines_a_group_zooms_to_it_and_loops_its_flag(page, server, crowd)
     assert not shows_colour(overlay(page), GROUP_OUTLINE)
     page.keyboard.press("v")  # the scripted crowd's video has too few frames to follow
     flags(page).first.get_by_role("button").click()
-    wait_for(lambda: shows_colour(overlay(page), GROUP_OUTLINE), "the group's outline", 60)
+    wait_for(lambda: shows_colour(overlay(page), GROUP_OUTLINE), "the group's outline")
 
     page.keyboard.press("z")
     expect(page.get_by_label("Zoom to the group")).to_have_attribute("aria-pressed", "true")

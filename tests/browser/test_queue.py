@@ -51,7 +51,7 @@ def test_triage_needs_only_the_keyboard(page, server, crowd):
     for key in ("Enter", "c", "d"):
         page.keyboard.press(key)
     expect(page.get_by_text("Nothing to review")).to_be_visible()
-    wait_for(lambda: statuses(server) == ["confirmed", "dismissed"], "the verdicts", 60)
+    wait_for(lambda: statuses(server) == ["confirmed", "dismissed"], "the verdicts")
 
     page.keyboard.press("u")
     expect(heading).to_contain_text("anger")
@@ -66,7 +66,7 @@ def test_keys_work_on_a_ukrainian_keyboard(page, server, crowd):
     page.goto("/")
     expect(rows(page, "Alerts")).to_have_count(2)
     page.locator("body").dispatch_event("keydown", {"key": "в", "code": "KeyD"})
-    wait_for(lambda: statuses(server) == ["dismissed", "open"], "the verdict", 60)
+    wait_for(lambda: statuses(server) == ["dismissed", "open"], "the verdict")
 
 
 def test_a_verdict_reaches_other_open_pages(page, open_page, crowd):

@@ -166,7 +166,7 @@ def test_what_is_typed_during_a_slow_save_is_kept(page, crowd):
     waiting = []
     page.route("**/comments/", lambda route: waiting.append(route))
     page.keyboard.type("nOne\nnTwo")
-    wait_for(lambda: page.title() and waiting, "the request", 60)[0].continue_()
+    wait_for(lambda: page.title() and waiting, "the request")[0].continue_()
     expect(rows(page, "Comments")).to_contain_text(["One"])
     expect(field(page)).to_have_value("Two")
 
@@ -185,5 +185,5 @@ def test_a_caption_outlives_a_failed_save_and_its_frame(page, server, crowd):
         server.api.delete(f"{path}{server.get(path)[0]['id']}/").raise_for_status()
     expect(caption).to_have_value("The door opens")
     caption.press("Enter")
-    wait_for(lambda: server.get(path)[0]["caption"] == "The door opens", "the caption", 60)
+    wait_for(lambda: server.get(path)[0]["caption"] == "The door opens", "the caption")
     expect(caption).to_be_hidden()

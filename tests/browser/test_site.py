@@ -69,7 +69,7 @@ def test_a_typed_time_shows_four_cameras_in_step_with_their_alerts_and_the_addre
         times = [t + starts[recording] for recording, t in videos(page).items()]
         return len(times) == 4 and min(times) > 3 and max(times) - min(times) < 0.5
 
-    wait_for(in_step, "four videos in step", 60)
+    wait_for(in_step, "four videos in step")
     page.goto("/timeline?at=2026-03-01T21:40:09.5Z")
     page.get_by_role("button", name="Gate", exact=True).click()
     expect(camera(page, "Gate")).to_contain_text("Alert")
@@ -78,17 +78,17 @@ def test_a_typed_time_shows_four_cameras_in_step_with_their_alerts_and_the_addre
     page.reload()
     expect(clock(page)).to_have_text("21:40:09")
     expect(page.get_by_test_id("shown-span")).to_contain_text("21:30 – 21:50")
-    wait_for(lambda: shows_colour(camera(page, "Gate").locator("canvas"), COLOURS["fear"]), "faces", 60)
+    wait_for(lambda: shows_colour(camera(page, "Gate").locator("canvas"), COLOURS["fear"]), "faces")
 
 
 def test_playing_goes_through_a_join_and_across_a_gap_and_stops_at_the_end(page, film):
     _, joined, late = (film("Gate", time) for time in ("21:40:00", "21:40:20", "23:15:00"))
     page.goto("/timeline")
     go_to(page, "21:40:18")
-    wait_for(lambda: videos(page).get(joined), "the next file", 60)
+    wait_for(lambda: videos(page).get(joined), "the next file")
     page.keyboard.press(".")
     page.keyboard.press(".")
-    wait_for(lambda: videos(page).get(late), "the file after the gap", 60)
+    wait_for(lambda: videos(page).get(late), "the file after the gap")
     expect(page.get_by_role("button", name="Play", exact=True)).to_be_visible()
     expect(clock(page)).to_contain_text("23:15:2")
 
@@ -97,7 +97,7 @@ def test_the_wheel_zooms_a_drag_pans_and_a_click_goes_there(page, film):
     film("Gate", "21:40:00")
     film("Hall", "23:00:00")
     page.goto("/timeline?from=2026-03-01T21:39:00Z&to=2026-03-01T21:41:00Z")
-    wait_for(lambda: shows_colour(chart(page), COLOURS["fear"]), "the mood", 60)
+    wait_for(lambda: shows_colour(chart(page), COLOURS["fear"]), "the mood")
     box, row = chart(page).bounding_box(), page.get_by_role("button", name="Gate", exact=True).bounding_box()
     x, y = box["x"] + box["width"] * 72.5 / 120, row["y"] + row["height"] - 10
     page.mouse.click(x, y)
@@ -132,12 +132,12 @@ def test_new_footage_appears_without_a_reload_once_its_start_is_known(page, serv
 def test_the_anonymous_view_plays_line_faces_and_fetches_no_footage(page, film):
     film("Gate", "21:40:00")
     page.goto("/timeline")
-    wait_for(lambda: videos(page), "the video", 60)
+    wait_for(lambda: videos(page), "the video")
     page.get_by_role("switch", name="Anonymous").check()
     fetched = []
     page.on("request", lambda request: fetched.append(request.url))
     page.goto("/timeline?at=2026-03-01T21:40:08Z")
-    wait_for(lambda: shows_colour(camera(page, "Gate").locator("canvas"), COLOURS["fear"]), "line faces", 60)
+    wait_for(lambda: shows_colour(camera(page, "Gate").locator("canvas"), COLOURS["fear"]), "line faces")
     page.keyboard.press("Space")
     expect(clock(page)).not_to_have_text("21:40:08")
     expect(page.get_by_role("main").locator("video, img")).to_have_count(0)

@@ -65,14 +65,14 @@ def test_it_zooms_from_the_whole_to_single_samples_and_pans(page, seed, server):
         page.keyboard.press("]")
     assert finest.value.json()["step"] == 0.2
     expect(shown).to_have_text("0:08 – 0:10")
-    wait_for(lambda: shows_colour(timeline(page), COLOURS["fear"]), "the group's lanes", 60)
+    wait_for(lambda: shows_colour(timeline(page), COLOURS["fear"]), "the group's lanes")
 
     box = timeline(page).bounding_box()
     right, y = box["x"] + box["width"] - 5, box["y"] + CROWD_Y
     for _ in range(2):
         drag(page, (right, y), (right - (box["width"] - 72) * 0.75, y))
     expect(shown).to_have_text("0:11 – 0:13")
-    wait_for(lambda: not shows_colour(timeline(page), COLOURS["fear"]), "the calm after it", 60)
+    wait_for(lambda: not shows_colour(timeline(page), COLOURS["fear"]), "the calm after it")
 
     page.keyboard.down("Control")
     page.mouse.wheel(0, 5000)
@@ -89,7 +89,7 @@ def test_a_video_that_loads_late_leaves_the_view_where_it_was_panned(page, crowd
 
     page.locator("video").evaluate("video => video.requestVideoFrameCallback(() => (window.shows = true))")
     page.unroute_all(behavior="ignoreErrors")
-    wait_for(lambda: page.evaluate("window.shows"), "its frame", 60)
+    wait_for(lambda: page.evaluate("window.shows"), "its frame")
     page.keyboard.press("[")
     expect(shown).to_have_text("0:04 – 0:09")
 

@@ -142,7 +142,7 @@ def test_a_killed_backup_leaves_no_file(tmp_path, ending):
     with subprocess.Popen([*MIEN, "backup", folder / "all.zip"], cwd=server.cwd, env=server.environment) as backup:
         open_files = ["ls", "-l", f"/proc/{backup.pid}/fd"]
         try:
-            wait_for(lambda: bytes(folder) in subprocess.run(open_files, capture_output=True).stdout, "the draft", 60)
+            wait_for(lambda: bytes(folder) in subprocess.run(open_files, capture_output=True).stdout, "the draft")
         finally:
             backup.send_signal(ending)
     assert list(folder.iterdir()) == []

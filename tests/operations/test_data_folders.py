@@ -53,10 +53,10 @@ def test_it_opens_and_its_unfinished_work_goes_on(kept, form):
 
         path = f"recordings/{expected['recording']}/"
         assert hashlib.sha256(server.api.get(f"{path}original").content).hexdigest() == server.get(path)["sha256"]
-        assert wait_for(lambda: server.get(path)["coverage"], "its coverage", 60)["group"] == 1
+        assert wait_for(lambda: server.get(path)["coverage"], "its coverage")["group"] == 1
         server.api.patch(path, json={"started_at": "2020-03-01T21:40:00"}).raise_for_status()
         day = {"after": "2020-03-01", "before": "2020-03-01"}
-        wait_for(lambda: server.get("site/trends/", **day)["site"]["total"]["coverage_group"] == 1, "its trends", 60)
+        wait_for(lambda: server.get("site/trends/", **day)["site"]["total"]["coverage_group"] == 1, "its trends")
         assert server.get(path)["earlier_method"] == (kept.name == "0.1.0.tar.xz")
         waiting = server.wait(expected["waiting"])
         assert (waiting["status"], waiting["earlier_method"]) == ("done", False)
@@ -179,9 +179,9 @@ def test_the_jobs_messages_and_kept_video_that_waited_in_0_1_0_are_seen_to(form,
             server.run(*MIEN, "restore", folder / "backup.zip")
         with closing(sqlite3.connect(server.data_dir / "mien.sqlite3")) as database:
             server.start(key=json.loads((folder / "expected.json").read_text())["key"])
-            wait_for(lambda: server.api.get("recordings/1/original").status_code == 200, "the kept video", 60)
-            wait_for(lambda: server.get("sources/1/")["folder"]["scanned_at"], "a look at the folder", 60)
-            wait_for(lambda: server.get("sources/1/")["camera"]["state"] == "offline", "a try at the camera", 60)
-            wait_for(lambda: server.get("deliveries/")["results"][-1]["status"] == "delivered", "the message", 60)
-            wait_for(lambda: not database.execute("SELECT 1 FROM jobs_job").fetchall(), "every job's end", 60)
+            wait_for(lambda: server.api.get("recordings/1/original").status_code == 200, "the kept video")
+            wait_for(lambda: server.get("sources/1/")["folder"]["scanned_at"], "a look at the folder")
+            wait_for(lambda: server.get("sources/1/")["camera"]["state"] == "offline", "a try at the camera")
+            wait_for(lambda: server.get("deliveries/")["results"][-1]["status"] == "delivered", "the message")
+            wait_for(lambda: not database.execute("SELECT 1 FROM jobs_job").fetchall(), "every job's end")
         assert "Traceback" not in server.log.read_text()

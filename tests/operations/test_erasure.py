@@ -18,7 +18,7 @@ def test_neither_the_database_nor_its_log_keeps_what_was_deleted_or_replaced():
         server.api.post(f"flags/{flag['id']}/verdict/", json={"status": "dismissed", "note": "A private remark"})
         assert is_on_disk("A private remark")
         server.api.delete(f"recordings/{recording}/").raise_for_status()
-        wait_for(lambda: not is_on_disk("A private remark"), "the comment to go", 60)
+        wait_for(lambda: not is_on_disk("A private remark"), "the comment to go")
 
         # No request deletes this one, and a long reader such as a backup holds the log for a while.
         path = server.data_dir / "mien.sqlite3"
@@ -31,4 +31,4 @@ def test_neither_the_database_nor_its_log_keeps_what_was_deleted_or_replaced():
                 server.api.delete(
                     f"keys/{server.api.post('keys/', json={'name': 'old'}).json()['id']}/"
                 ).raise_for_status()
-        wait_for(lambda: not is_on_disk("A face crop"), "the crop to go", 60)
+        wait_for(lambda: not is_on_disk("A face crop"), "the crop to go")

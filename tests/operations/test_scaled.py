@@ -199,7 +199,7 @@ def test_the_broker_checks_the_certificate_of_redis(tmp_path):
     wake = "from webapp.core.jobs.queueing import *; assert dispatch(Job(task='t', lane='quick')); print('woken')"
     with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.DEVNULL) as redis:
         try:
-            wait_for(lambda: in_django(server, wake, SSL_CERT_FILE=str(certificate)) == "woken", "Redis", 60)
+            wait_for(lambda: in_django(server, wake, SSL_CERT_FILE=str(certificate)) == "woken", "Redis")
             assert "certificate verify failed" in in_django(server, wake)
         finally:
             redis.kill()

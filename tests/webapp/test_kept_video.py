@@ -206,7 +206,7 @@ def test_a_person_may_end_the_recording_while_it_grows(api, run_jobs, action, le
     watch.play_until(45)
     run_jobs()
     assert [(found["status"], found["playback"]) for found in listed(api, "recordings/")] == left
-    wait_for(lambda: not segments(), "the segments to go", 10)
+    wait_for(lambda: not segments(), "the segments to go")
 
 
 def test_new_settings_apply_at_once_and_raise_nothing_again():

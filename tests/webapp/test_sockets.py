@@ -96,4 +96,4 @@ def test_signing_out_closes_the_socket(server, cookies):
 
 def test_a_quiet_socket_gives_a_heartbeat_to_those_who_ask(server):
     with server.socket("socket/?heartbeat=1") as socket:
-        wait_for(lambda: json.loads(socket.recv(60))["type"] == "heartbeat", "a heartbeat", 60)
+        wait_for(lambda: json.loads(socket.recv(60))["type"] == "heartbeat", "a heartbeat")

@@ -67,7 +67,7 @@ def test_a_change_is_finished_and_recorded_although_its_caller_has_gone():
         with begin_request(server, "POST", "/api/v1/people/", len(form), headers) as connection:
             connection.send(form)
             wait_for(lambda: server.get("audit/", search="people")["results"] or added(server), "the change to begin")
-        wait_for(lambda: added(server), "its entry", 30)
+        wait_for(lambda: added(server), "its entry")
         assert not server.get("audit/", action="began", search="people")["results"]
 
 
