@@ -69,7 +69,9 @@ def one_clip(trial: Trial) -> None:
     with trial.timing("library: analyse"):
         result = analyse(clip)
     with trial.timing("library: table, summary and plot"):
-        result.to_pandas(), result.summary(), result.plot().savefig(trial.path("plot.png"))
+        result.to_pandas()
+        result.summary()
+        result.plot().savefig(trial.path("plot.png"))
     with trial.timing("command: CSV with landmarks, summary and plot"):
         tables = "--csv", trial.path("readings.csv"), "--landmarks", "--summary", trial.path("tracks.csv")
         trial.analyse_by_command(clip, *tables, "--plot", trial.path("plots"))
