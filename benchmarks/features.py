@@ -17,7 +17,7 @@ from benchmarks.speed import repeated
 from benchmarks.visits import visiting
 from emotions import analyse
 from emotions.media.files import open_media
-from tests.browser.steps import rows
+from tests.browser.steps import choose_files, rows
 from tests.cameras import free_port
 from tests.mqtt import Mosquitto, subscribed
 from tests.server import MIEN, Server, running_server, wait_for
@@ -103,9 +103,7 @@ def export(trial: Trial) -> None:
         trial.analyse_by_command(archive, "--json", trial.path("result.json"))
     with trial.timing("browser: file the ZIP"):
         trial.page.goto("/library")
-        with trial.page.expect_file_chooser() as chooser:
-            trial.page.get_by_role("banner").get_by_role("button", name="Upload").click()
-        chooser.value.set_files(archive)
+        choose_files(trial.page, archive)
         rows(trial.page, "Cameras").first.wait_for()
     with trial.timing("REST: upload and analyse the ZIP"):
         trial.server.upload(archive)
